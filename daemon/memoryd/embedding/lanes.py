@@ -1,0 +1,75 @@
+"""Shares the processor between bulk work, which runs one unit on each core, and queries, which go first."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+
+from memoryd.embedding.encoders import Batch, Floats, Run
+
+_MOST_LANES = 4
+# A search goes on after its query is embedded, and another often follows, so the core stays free for a while.
+_LINGER_SECONDS = 0.05
+
+
+class Lanes:
+    def __init__(self) -> None:
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self._lanes = min(cores, _MOST_LANES)
+        # One lane always runs, so that a stream of queries cannot starve bulk work.
+        self._lanes_beside_queries = max(1, min(self._lanes, cores - 1))
+        self._pool = ThreadPoolExecutor(self._lanes, thread_name_prefix="embed")
+        self._changed = threading.Condition()
+        self._running: list[Run] = []
+        self._queries = 0
+        self._linger_until = 0.0
+
+    @contextmanager
+    def query(self) -> Iterator[None]:
+        """Free a core at once, by stopping the unit that started last. It runs again later."""
+        with self._changed:
+            self._queries += 1
+            for run in self._running[self._lanes_beside_queries :]:
+                run.stop()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._queries -= 1
+                self._linger_until = time.monotonic() + _LINGER_SECONDS
+
+    def map(self, encode: Callable[[Batch, Run], Floats], units: Sequence[Batch]) -> list[Floats]:
+        if len(units) == 1:
+            return [self._complete(encode, units[0])]
+        return list(self._pool.map(partial(self._complete, encode), units))
+
+    def _complete(self, encode: Callable[[Batch, Run], Floats], unit: Batch) -> Floats:
+        while True:
+            with self._lane() as run:
+                try:
+                    return encode(unit, run)
+                except Exception:
+                    if not run.options.terminate:
+                        raise
+
+    @contextmanager
+    def _lane(self) -> Iterator[Run]:
+        run = Run()
+        with self._changed:
+            while len(self._running) >= self._open_lanes():
+                self._changed.wait(_LINGER_SECONDS)
+            self._running.append(run)
+        try:
+            yield run
+        finally:
+            with self._changed:
+                self._running.remove(run)
+                self._changed.notify()
+
+    def _open_lanes(self) -> int:
+        searching = self._queries or time.monotonic() < self._linger_until
+        return self._lanes_beside_queries if searching else self._lanes
