@@ -1,0 +1,66 @@
+"""AGENTS.md as a document: reading it, editing only the bytes concerned, and checking it. It knows no daemon.
+
+Only `read`, `edit` and `resolve` touch the disk. The rest works on a text without its BOM, or on a `Layout` of one.
+"""
+
+from memoryd.document.diagnostics import Diagnostic, Fix, diagnose
+from memoryd.document.entries import append_entry, find_entry, prune, remove_entry, update_entry
+from memoryd.document.excerpts import Passage, passages, summary
+from memoryd.document.files import MAX_BYTES, File, edit, read, resolve
+from memoryd.document.layout import Layout
+from memoryd.document.managed import init, record_params, update_workflow
+from memoryd.document.model import (
+    Change,
+    Document,
+    Entry,
+    Kind,
+    LanguageCode,
+    Section,
+    Snapshot,
+    Span,
+    Status,
+    Step,
+    TextEdit,
+)
+from memoryd.document.reading import folds, parse
+from memoryd.document.splicing import apply_edits
+from memoryd.document.words import managed_headings, status_labels
+
+__all__ = [
+    "MAX_BYTES",
+    "Change",
+    "Diagnostic",
+    "Document",
+    "Entry",
+    "File",
+    "Fix",
+    "Kind",
+    "LanguageCode",
+    "Layout",
+    "Passage",
+    "Section",
+    "Snapshot",
+    "Span",
+    "Status",
+    "Step",
+    "TextEdit",
+    "append_entry",
+    "apply_edits",
+    "diagnose",
+    "edit",
+    "find_entry",
+    "folds",
+    "init",
+    "managed_headings",
+    "parse",
+    "passages",
+    "prune",
+    "read",
+    "record_params",
+    "remove_entry",
+    "resolve",
+    "status_labels",
+    "summary",
+    "update_entry",
+    "update_workflow",
+]

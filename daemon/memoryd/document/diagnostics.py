@@ -1,0 +1,129 @@
+"""What may be wrong in a document. Each check speaks only on good evidence, so that a good file stays quiet."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Literal
+from urllib.parse import unquote
+
+import msgspec
+
+from memoryd.document import words
+from memoryd.document.layout import Layout
+from memoryd.document.model import Span, TextEdit
+from memoryd.document.splicing import remove_lines
+from memoryd.document.tables import Row
+
+AGENT_READ_LIMIT = 32 * 1024
+
+_MENTION = re.compile(r"`([^`]+)`|\]\(([^()\s#]{1,200})[)#\s]")
+_PATH = re.compile(r"(?:\./)?((?:[\w.@-]+/)*(?:[\w.@-]+/|[\w.@-]*\w\.[A-Za-z]\w{0,9}))(?::\d+)?")
+# Placeholders, and what a build or a local set-up makes, are missing from a healthy checkout too.
+_NOT_CHECKED_IN = re.compile(
+    r"(?:^|/)(?:\.\.+|\.git|\.?venv|node_modules|dist|build|out|target|bin|obj|te?mp|logs?|\.?cache|coverage|path/to)/"
+    r"|\.(?:env|log|local|db)\b|(?<![a-z])(?i:foo|bar|xxx+|yyyy|your|my|example|name)(?![a-z])|Name\b"
+)
+
+
+class Fix(msgspec.Struct):
+    title: str
+    edits: list[TextEdit]
+
+
+class Diagnostic(msgspec.Struct):
+    code: Literal["workflow-row", "repeated-entry", "missing-path", "too-long"]
+    message: str
+    span: Span
+    fixes: list[Fix] = []
+
+
+def diagnose(text: str | Layout, exists: Callable[[str], bool] | None = None) -> list[Diagnostic]:
+    """`exists` tells whether a relative path, which has no `..`, is in the project. Without it, none is checked."""
+    layout = Layout.of(text)
+    found = [each for table in layout.tables for row in table.rows for each in _malformed(layout, row)]
+    found += [*_repeated(layout), *_too_long(layout), *(_missing_paths(layout, cache(exists)) if exists else ())]
+    return sorted(found, key=lambda each: each.span)
+
+
+def _malformed(layout: Layout, row: Row) -> Iterator[Diagnostic]:
+    line, status, time = row.line + 1, row.cell("status"), row.cell("time")
+    whole = Span(line, 0, line, len(layout.lines[row.line]))
+    if not row.step:
+        yield Diagnostic("workflow-row", "This workflow row names no step.", whole)
+    elif not row.status:
+        labels = words.status_labels(layout.language)
+        if status:
+            span, lead = Span(line, status.start, line, status.end), ""
+        else:
+            gap = row.columns["status"] + 1 - len(row.cells)
+            span, lead = Span(line, row.cells[-1].end, line, row.cells[-1].end), " | " * gap
+        close = difflib.get_close_matches(words.fold(row.text("status")[:40]), words.status_words(), 1, 0.75)
+        likely = [words.status_words()[word] for word in close] or list(labels)
+        fixes = [Fix(f"Set the status to {labels[each]}", [TextEdit(span, lead + labels[each])]) for each in likely]
+        message = f"This workflow row has no known status. Use one of: {', '.join(labels.values())}."
+        yield Diagnostic("workflow-row", message, span if row.text("status") else whole, fixes)
+    elif time and not row.timestamp and any(map(str.isalnum, time.text)) and words.fold(time.text) not in ("na", "tbd"):
+        message = "This time cannot be read, or could mean two dates. Write it as 2024-12-08 10:30."
+        yield Diagnostic("workflow-row", message, Span(line, time.start, line, time.end))
+
+
+def _repeated(layout: Layout) -> Iterator[Diagnostic]:
+    """A hand-written section may repeat a bullet in separate lists, so there only one list is compared."""
+    first: dict[tuple[object, str], int] = {}
+    list_start = previous_end = 0
+    for placed in layout.entries:
+        entry, block = placed.entry, placed.block
+        if not all(layout.is_blank(at) for at in range(previous_end, block.start)):
+            list_start = block.start
+        previous_end = block.end
+        is_memory = placed.part.kind in ("preferences", "choices") or entry.timestamp
+        if not is_memory and layout.lines[block.start].lstrip()[0].isdigit():
+            continue  # A numbered procedure may well take the same step twice.
+        scope = id(placed.part) if is_memory else f"list {list_start}"
+        line = first.setdefault((scope, words.plain(entry.content).rstrip(".。")), entry.line)
+        if line != entry.line:
+            span = Span(entry.line, 0, entry.end_line, len(layout.lines[block.end - 1]))
+            fix = Fix("Remove the repeated entry", remove_lines(layout, [(block.start, block.end)]))
+            yield Diagnostic("repeated-entry", f"This entry repeats the one on line {line}.", span, [fix])
+
+
+def _too_long(layout: Layout) -> Iterator[Diagnostic]:
+    size = 0
+    for index, line in enumerate(layout.raw_lines):
+        size += len(line.encode())
+        if size > AGENT_READ_LIMIT:
+            message = "The file passes 32 KiB on this line, and some agents read no further."
+            yield Diagnostic("too-long", message, Span(index + 1, 0, index + 1, len(layout.lines[index])))
+            return
+
+
+def _missing_paths(layout: Layout, exists: Callable[[str], bool]) -> Iterator[Diagnostic]:
+    """A path is missing if its own folder is there, or if most paths that the file names are, and so is its top."""
+    mentions = list(_mentions(layout))
+    paths = {path for path, _ in mentions}
+    mostly_there = 2 * sum(map(exists, paths)) >= len(paths)
+    for path, span in mentions:
+        folder, top = path.rpartition("/")[0], path.partition("/")[0]
+        if not exists(path) and ((folder and exists(folder)) or (mostly_there and (not folder or exists(top)))):
+            yield Diagnostic("missing-path", f"{path} does not exist in the project.", span)
+
+
+def _mentions(layout: Layout) -> Iterator[tuple[str, Span]]:
+    """The relative paths in links, and those with a folder in code spans, that the text says exist."""
+    hypothetical = re.compile("|".join(each.hypothetical for each in words.languages().values()), re.IGNORECASE)
+    for block in layout.blocks:
+        if block.kind not in ("item", "paragraph", "rows", "quote"):
+            continue
+        in_fence = False
+        for index in range(block.start, block.end):
+            line = layout.lines[index]
+            in_fence ^= line.lstrip(" >").startswith(("```", "~~~"))
+            matches = [] if in_fence else list(_MENTION.finditer(line))
+            if not matches or hypothetical.search(_MENTION.sub(" ", line)):
+                continue
+            for match in matches:
+                group = 1 if match[1] else 2
+                found = len(match[group]) <= 200 and _PATH.fullmatch(unquote(match[group]))
+                if found and not _NOT_CHECKED_IN.search(found[1]) and (match[2] or "/" in found[1].rstrip("/")):
+                    yield found[1].rstrip("/"), Span(index + 1, match.start(group), index + 1, match.end(group))

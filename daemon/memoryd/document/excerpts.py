@@ -1,0 +1,147 @@
+"""Parts of a document for other uses: its passages for search, and a summary for a prompt."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import msgspec
+
+from memoryd.document import words
+from memoryd.document.escaping import escape, escape_block, escape_heading
+from memoryd.document.items import write_field
+from memoryd.document.layout import Layout, Part, digest, numbered
+from memoryd.document.model import Entry, Kind, Section
+from memoryd.document.reading import parse
+from memoryd.tokens import clip_to_tokens, estimate_tokens
+
+_PASSAGE_LENGTH = 1000
+_PIECE = re.compile(r".{1,1000}\Z|.{300,999}(?:\n|[.!?] |[。！？])|.{300,999}\s|.{1,1000}", re.DOTALL)
+_LONGEST_HEADING = 200
+
+
+class Passage(msgspec.Struct, rename="camel"):
+    """A searchable piece of a document. Its id changes only with its text or its heading's."""
+
+    id: str
+    headings: list[str]
+    kind: Kind
+    text: str
+    line: int
+    end_line: int
+    entry: Entry | None = None
+    """The entry that the passage is, or is a piece of. Its first piece has the entry's id."""
+
+
+def passages(text: str | Layout) -> list[Passage]:
+    """Each entry, and the other blocks of each section. Comments and front matter are left out."""
+    layout = Layout.of(text)
+    entries = {each.block.start: each.entry for each in layout.entries}
+    found = []
+    seen: Counter[str] = Counter()
+    for part in layout.parts:
+        key, path = part.key, [name[:_LONGEST_HEADING] for name in part.path]
+        for start, end in _groups(layout, part):
+            entry = entries.get(start)
+            whole = entry.content if entry else "\n".join(layout.lines[start:end])
+            line = start + 1
+            for index, piece in enumerate(_PIECE.findall(whole)):
+                if entry and not index:
+                    passage_id = entry.id
+                else:
+                    base = digest(key, "prose", piece)
+                    seen[base] += 1
+                    passage_id = numbered(base, seen[base])
+                last = min(end, line + piece.rstrip().count("\n")) if piece != whole else end
+                if any(map(str.isalnum, piece)) or (entry and not index):
+                    found.append(Passage(passage_id, path, part.kind, piece.strip(), line, last, entry))
+                line = min(end, line + piece.count("\n"))
+    return found
+
+
+def summary(text: str | Layout, max_tokens: int = 2000) -> str:
+    """The document as Markdown within a budget. Preferences, choices and steps go first, the newest of each."""
+    layout = Layout.of(text)
+    groups = _summary_groups(layout)
+    chosen: list[dict[int, str]] = [{} for _ in groups]
+    left = max_tokens
+    for group, index in _by_priority(groups):
+        _, heading, lines = groups[group]
+        room = left - (0 if chosen[group] else estimate_tokens(heading) + 3)
+        # One long text must not crowd out all the others.
+        line = clip_to_tokens(lines[index], max(max_tokens // 3, 60))
+        if (cost := estimate_tokens(line + "\n")) <= room:
+            chosen[group][index] = line
+            left = room - cost
+        if left < 4:
+            break
+    return "\n".join(
+        (f"{heading}\n\n" if heading else "") + "".join(f"{lines[index]}\n" for index in sorted(lines))
+        for (_, heading, _), lines in zip(groups, chosen, strict=True)
+        if lines
+    )
+
+
+def _groups(layout: Layout, part: Part) -> Iterator[tuple[int, int]]:
+    """A paragraph stands alone, so that a change moves no other passage, but keeps the code or table below it."""
+    if part.taken_at:
+        yield part.heading.start, (part.blocks or [part.heading])[-1].end
+        return
+    start = end = room = 0
+    for block in part.blocks:
+        source = layout.source(block)
+        is_comment = block.kind == "html" and source.lstrip().startswith("<!--") and source.rstrip().endswith("-->")
+        is_empty_table = part.kind == "workflow" and block.kind == "rows" and block.end - block.start <= 2
+        if is_comment or is_empty_table or block.kind == "rule":
+            room = 0
+        elif block.kind in ("fence", "code", "rows") and len(source) < room:
+            end, room = block.end, room - len(source)
+        else:
+            if end:
+                yield start, end
+            start, end = block.start, block.end
+            room = 0 if block.kind == "item" else _PASSAGE_LENGTH - len(source)
+    if end:
+        yield start, end
+
+
+def _summary_groups(layout: Layout) -> list[tuple[int, str, list[str]]]:
+    """The rank, heading and lines of each part of a summary, in the order in which they are shown."""
+    document = parse(layout)
+    names = {kind: f"## {each[0]}" for kind, each in words.languages()[document.language].headings.items()}
+    labels = words.status_labels(document.language)
+    latest = document.params[-1].params if document.params else {}
+    prose: dict[tuple[str, ...], list[str]] = {}
+    for passage in passages(layout):
+        line = " ".join(passage.text.lstrip("> ").split())
+        if passage.kind in ("custom", "preferences", "choices") and not passage.entry and line != document.description:
+            prose.setdefault(tuple(passage.headings), []).append(escape_block(line))
+
+    def listed(section: Section) -> tuple[int, str, list[str]]:
+        first = section.protected or section.kind in ("preferences", "choices")
+        return 1 if first else 3, f"## {escape_heading(section.name)}", [_bullet(each) for each in section.entries]
+
+    return [
+        (0, "", [f"# {escape_heading(document.title)}"] * bool(document.title)),
+        (2, "", [escape_block(document.description)] * bool(document.description)),
+        (2, names["info"], [f"- {write_field(*field)}" for field in document.info.items()]),
+        *(listed(section) for section in document.sections if section.kind != "info"),
+        (1, names["workflow"], [f"- {escape_block(step.step)}: {labels[step.status]}" for step in document.workflow]),
+        (2, names["params"], [f"- {write_field(*field)}" for field in latest.items()]),
+        *((4, f"## {escape_heading(path[-1])}" if path else "", lines) for path, lines in prose.items()),
+    ]
+
+
+def _bullet(entry: Entry) -> str:
+    if entry.category:
+        return f"- [{escape(entry.category)}] {escape(entry.content)}"
+    return f"- {escape_block(entry.content)}"
+
+
+def _by_priority(groups: list[tuple[int, str, list[str]]]) -> Iterator[tuple[int, int]]:
+    """Each line as its group and index. Groups of one rank take turns, those of rank 1 from their ends."""
+    order = (
+        (rank, len(lines) - 1 - index if rank == 1 else index, group, index)
+        for group, (rank, _, lines) in enumerate(groups)
+        for index in range(len(lines))
+    )
+    return ((group, index) for _, _, group, index in sorted(order))
