@@ -1,0 +1,25 @@
+"""The home's `config.toml`. Every key is optional; each section's keys are declared in a module of this package."""
+
+import tomllib
+from pathlib import Path
+
+import msgspec
+
+from memoryd.config.core import Daemon, Embedding, Search
+from memoryd.config.section import Section
+from memoryd.errors import BadParams
+
+
+class Config(Section, frozen=True):
+    daemon: Daemon = Daemon()
+    embedding: Embedding = Embedding()
+    search: Search = Search()
+
+
+def load(path: Path) -> Config:
+    try:
+        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Config)
+    except FileNotFoundError:
+        return Config()
+    except (OSError, ValueError, msgspec.ValidationError) as error:
+        raise BadParams(f"{path}: {str(error).replace('`$.', '`')}") from error

@@ -1,0 +1,23 @@
+"""What a daemon says about itself."""
+
+from memoryd.protocol.base import Result
+
+
+class DaemonStatus(Result, kw_only=True):
+    version: str
+    pid: int
+    home: str
+    socket: str
+    ephemeral: bool
+    connections: int
+    rss_bytes: int
+
+
+class Check(Result, kw_only=True):
+    name: str
+    ok: bool
+    detail: str
+
+
+class Checks(Result, kw_only=True):
+    checks: list[Check]

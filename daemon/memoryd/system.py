@@ -1,0 +1,95 @@
+"""All that depends on the operating system: sockets, ownership and detaching. Linux and macOS so far."""
+
+import os
+import socket
+import stat
+import sys
+from pathlib import Path
+
+from memoryd.errors import Forbidden, Storage
+
+_LONGEST_SOCKET_PATH = 100
+
+
+def socket_path(home: Path) -> Path:
+    """The socket lies in the home, unless that path is too long to bind."""
+    path = home / "daemon.sock"
+    if len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH:
+        return path
+    import hashlib
+
+    # TMPDIR differs between a user's programs, and they must all arrive at one path.
+    return Path(f"/tmp/memoryd-{os.getuid()}") / f"{hashlib.sha256(os.fsencode(home)).hexdigest()[:24]}.sock"
+
+
+def make_private_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        mode = _require_own(folder).st_mode
+        if mode & stat.S_ISVTX:
+            raise Forbidden(f"{folder} is shared by all users: choose a folder of your own")
+        if mode & 0o077:
+            folder.chmod(mode & 0o700)
+    except OSError as error:
+        raise Storage(f"cannot use the folder {folder}: {error.strerror}") from error
+
+
+def connect(path: Path) -> socket.socket | None:
+    """Connect to a socket of this user's, or return None if nothing listens there."""
+    link = socket.socket(socket.AF_UNIX)
+    try:
+        _require_own(path.parent)
+        _require_own(path)
+        link.connect(os.fspath(path))
+    except (FileNotFoundError, NotADirectoryError, ConnectionError):
+        link.close()
+        return None
+    return link
+
+
+def peer_pid(link: socket.socket) -> int:
+    """The process that listens at the other end."""
+    # The numbers for macOS are SOL_LOCAL and LOCAL_PEERPID, which Python does not name.
+    level, option, size = (0, 2, 4) if sys.platform == "darwin" else (socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+    return int.from_bytes(link.getsockopt(level, option, size)[:4], sys.byteorder)
+
+
+def listen(path: Path) -> socket.socket:
+    """Bind a private socket. The caller holds the daemon's lock, so any socket already there is dead."""
+    path.unlink(missing_ok=True)
+    listener = socket.socket(socket.AF_UNIX)
+    listener.bind(os.fspath(path))
+    path.chmod(0o600)
+    listener.listen(socket.SOMAXCONN)
+    return listener
+
+
+def detach() -> None:
+    """Leave the process tree of whoever started us, since editors kill a language server's descendants."""
+    if os.fork():
+        os._exit(0)
+    os.setsid()
+
+
+def close_standard_streams() -> None:
+    """Let go of the launcher's pipe, which tells it that start-up is over."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    os.close(nowhere)
+
+
+def sqlite_vec_would_crash() -> bool:
+    """The sqlite-vec wheel for Intel Macs needs AVX, and dies on an illegal instruction without it."""
+    if (sys.platform, os.uname().machine) != ("darwin", "x86_64"):
+        return False
+    from numpy._core._multiarray_umath import __cpu_features__
+
+    return not __cpu_features__["AVX"]
+
+
+def _require_own(path: Path) -> os.stat_result:
+    status = path.lstat()
+    if status.st_uid != os.getuid():
+        raise Forbidden(f"{path} belongs to another user, so memoryd will not use it")
+    return status
