@@ -1,0 +1,80 @@
+"""Changes to a whole partition: clearing it, moving its memories, and deriving its indexes again."""
+
+import secrets
+from collections.abc import Iterator
+
+import msgspec
+
+from memoryd import keywords
+from memoryd.store import memories, partitions, settings, versions
+from memoryd.store.database import Db
+from memoryd.store.memories import Stored
+
+_PAGE = 500
+
+
+def clear(db: Db, partition: int) -> int:
+    """Erase every memory of a partition, and return how many there were."""
+    ids = all_ids(db, partition)
+    for id in ids:
+        versions.bury(db, partition, id)
+    db.run("DELETE FROM memories WHERE partition = ? AND worktree IS NULL", partition)
+    db.changed.reloaded.add(partition)
+    return len(ids)
+
+
+def move(db: Db, source: int, target: int, ids: list[str]) -> dict[str, str]:
+    """Move memories with their history and vectors. Returns the new id of each whose own was taken.
+
+    To other machines a move is a deletion in one partition and new versions in the other, so it is logged as that.
+    """
+    renamed = {id: f"{id[:480]}-{secrets.token_hex(4)}" for id in ids if memories.get(db, target, id)}
+    for id in ids:
+        new_id = renamed.get(id, id)
+        row, current = db.row("SELECT row, body FROM stored WHERE partition = ? AND id = ?", source, id)
+        earlier = versions.history(db, source, id)
+        ticks = [versions.append(db, target, new_id, logged.change, logged.body) for logged in earlier]
+        # After concurrent edits the current version need not be the last one logged.
+        if not earlier or earlier[-1].body != current:
+            ticks.append(versions.append(db, target, new_id, "updated", current))
+        versions.bury(db, source, id)
+        db.run("UPDATE memories SET partition = ?, id = ?, born = ? WHERE row = ?", target, new_id, ticks[0], row)
+        db.run("UPDATE tags SET partition = ? WHERE memory = ?", target, row)
+    if renamed:
+        _follow_renames(db, target, [renamed.get(id, id) for id in ids], renamed)
+    db.changed.reloaded |= {source, target}
+    return renamed
+
+
+def all_ids(db: Db, partition: int) -> list[str]:
+    """A partition's ids, in the order that they were written."""
+    return db.column("SELECT id FROM stored WHERE partition = ? ORDER BY born", partition)
+
+
+def derive_again(db: Db, partition: int) -> None:
+    """Make a partition's columns, terms and tags anew from the records."""
+    for stored in _each_row(db, partition):
+        memories.put(db, partition, stored.id, stored.record)
+    db.changed.reloaded.add(partition)
+
+
+def refresh_terms(db: Db) -> None:
+    """Make all terms anew if this release splits text otherwise than the one that stored them."""
+    if settings.get(db, "terms_version") != str(keywords.VERSION):
+        for partition in partitions.everything(db).values():
+            derive_again(db, partition)
+        settings.put(db, "terms_version", str(keywords.VERSION))
+
+
+def _each_row(db: Db, partition: int) -> Iterator[Stored]:
+    rows = db.column("SELECT row FROM memories WHERE partition = ?", partition)
+    for start in range(0, len(rows), _PAGE):
+        yield from memories.fetch(db, partition, rows[start : start + _PAGE]).values()
+
+
+def _follow_renames(db: Db, partition: int, moved: list[str], renamed: dict[str, str]) -> None:
+    superseded = db.column("SELECT id FROM stored WHERE partition = ? AND state = 'superseded'", partition)
+    for id in set(moved).intersection(superseded):
+        stored = memories.get(db, partition, id)
+        if stored and (successor := renamed.get(stored.record.superseded_by or "")):
+            memories.save(db, partition, id, msgspec.structs.replace(stored.record, superseded_by=successor), "updated")

@@ -1,0 +1,27 @@
+"""The definitions of private domains. A deleted one keeps its row, without its name, so that sync can tell."""
+
+from memoryd.store.database import Db
+
+
+def name_of(db: Db, partition: int) -> str | None:
+    """The domain's name, or None if the partition is no domain."""
+    name: str | None = db.value("SELECT name FROM domains WHERE partition = ? AND NOT deleted", partition)
+    return name
+
+
+def define(db: Db, partition: int, name: str) -> None:
+    db.run(
+        """INSERT INTO domains (partition, name) VALUES (?1, ?2)
+           ON CONFLICT DO UPDATE SET name = ?2, deleted = 0, revision = revision + 1""",
+        partition,
+        name,
+    )
+    db.changed.identities = True
+
+
+def delete(db: Db, partition: int) -> None:
+    """End a domain, and with it its runs and the bindings to it."""
+    db.run("UPDATE domains SET name = '', deleted = 1, revision = revision + 1 WHERE partition = ?", partition)
+    db.run("UPDATE clients SET partition = NULL WHERE partition = ?", partition)
+    db.run("DELETE FROM runs WHERE partition = ?", partition)
+    db.changed.identities = True
