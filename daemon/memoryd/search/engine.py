@@ -1,0 +1,108 @@
+"""Runs a search: embeds the query, filters, ranks, and reads the winners from the store."""
+
+import logging
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memoryd.config import Config
+from memoryd.embedding.model import Model
+from memoryd.errors import Unavailable
+from memoryd.protocol.search import Backend, Match
+from memoryd.search import backends, ranking
+from memoryd.search.backlog import Backlog
+from memoryd.search.cache import Indexes
+from memoryd.search.index import Filter, Index
+from memoryd.search.ranking import Meaning, Ranked, Scores, Slots
+from memoryd.store import memories, settings
+from memoryd.store.database import Db, Store
+from memoryd.store.memories import Stored
+
+log = logging.getLogger(__name__)
+
+
+class Scored(NamedTuple):
+    partition: int
+    stored: Stored
+    score: float
+    match: Match
+
+
+class Outcome(NamedTuple):
+    hits: list[Scored]
+    by_meaning: bool
+    pending: int
+
+
+class Engine:
+    def __init__(self, store: Store, config: Config, model_cache: Path) -> None:
+        self.backlog = Backlog(store, config.embedding, model_cache)
+        self.indexes = Indexes(store, config.search.cached_memories)
+        self._store = store
+        with store.read() as db:
+            wanted = settings.get(db, "backend") or config.search.backend
+            self.sqlite_vec_problem = backends.sqlite_vec_problem(db)
+        if self.sqlite_vec_problem:
+            log.warning("sqlite-vec cannot run, so the light backend serves: %s", self.sqlite_vec_problem)
+        self.backend: Backend = "light" if wanted == "light" or self.sqlite_vec_problem else "sqlite-vec"
+
+    def search(self, query: str, filters: Mapping[int, Filter], limit: int) -> Outcome:
+        """The best memories of the partitions that `filters` names. An empty query gives the newest that pass.
+
+        This opens its own snapshots, so call it outside any transaction.
+        """
+        model = self.backlog.model()
+        vector = backends.quantise(model.embed_query(query)) if model and query.strip() else None
+        hits: list[Scored] = []
+        pending = 0
+        for partition, wanted in filters.items():
+            if model and vector is not None:
+                self._catch_up(model, partition)
+            with self.indexes.open(partition) as (db, index):
+                ranked = self._rank(db, index, query, vector, wanted, limit)
+                rows = index.rows.values[[each.slot for each in ranked]].tolist()
+                found = memories.fetch(db, partition, rows)
+                pending += len(index.waiting())
+            hits += [
+                Scored(partition, found[row], *each[1:]) for row, each in zip(rows, ranked, strict=True) if row in found
+            ]
+        hits.sort(key=lambda hit: -hit.score)
+        return Outcome(hits[:limit], model is not None, pending)
+
+    def set_backend(self, backend: Backend) -> None:
+        if backend == "sqlite-vec" and self.sqlite_vec_problem:
+            raise Unavailable(f"sqlite-vec cannot run on this machine: {self.sqlite_vec_problem}")
+        with self._store.write() as db:
+            settings.put(db, "backend", backend)
+        self.backend = backend
+
+    def _catch_up(self, model: Model, partition: int) -> None:
+        with self.indexes.open(partition) as (_, index):
+            waiting = index.waiting()
+        self.backlog.settle(model, waiting)
+
+    def _rank(
+        self, db: Db, index: Index, query: str, vector: NDArray[np.int8] | None, wanted: Filter, limit: int
+    ) -> list[Ranked]:
+        passing = index.select(db, wanted)
+        if not query.strip():
+            slots = np.flatnonzero(passing)
+            newest = slots[np.argsort(index.created.values[slots], kind="stable")[::-1][:limit]]
+            return [Ranked(slot, 0.0, Match()) for slot in newest.tolist()]
+        meaning = None
+        if vector is not None:
+            meaning = Meaning(index.sketches.estimate(vector, len(index)), partial(self._cosines, db, index, vector))
+        return ranking.rank(index, query, meaning, passing, limit)
+
+    def _cosines(self, db: Db, index: Index, vector: NDArray[np.int8], slots: Slots) -> Scores:
+        """For sorted slots, the best cosine of each one's chunks, or -1 if it has no vector."""
+        rows = index.rows.values[slots]
+        best = np.full(len(rows), -1, np.float32)
+        if len(rows):
+            owners, cosines = backends.comparer(self.backend)(db, rows, vector)
+            np.maximum.at(best, rows.searchsorted(owners), cosines)
+        return best

@@ -1,0 +1,162 @@
+"""The in-RAM index of one partition: what filters, keywords and the first pass over vectors need, by slot.
+
+It holds no text, and is built from the store at the first search and brought up to date before each later one.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memoryd.search.column import Column
+from memoryd.search.postings import Postings
+from memoryd.search.sketches import Sketches
+from memoryd.store import listing, scanning, vectors
+from memoryd.store.database import Db
+from memoryd.store.listing import Selection
+from memoryd.store.memories import microseconds
+from memoryd.store.vectors import Rows
+
+_PAGE = 4096
+_LABELS = ("level", "project", "session", "state", "speaker", "worktree")
+_UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Filter:
+    """What a search may return. With a `worktree`, the files of the project's other worktrees are left out."""
+
+    selection: Selection
+    since: datetime | None = None
+    until: datetime | None = None
+    worktree: Path | None = None
+
+
+class Labels(Column[np.int32]):
+    """A column of strings, as small numbers. None is 0."""
+
+    def __init__(self) -> None:
+        super().__init__(np.int32)
+        self.codes: dict[str | None, int] = {None: 0}
+
+    def assign(self, slots: NDArray[np.intp], names: Iterable[str | None]) -> None:
+        self.values[slots] = [self.codes.setdefault(name, len(self.codes)) for name in names]
+
+    def equals(self, name: str | None) -> NDArray[np.bool_]:
+        matching: NDArray[np.bool_] = self.values == self.codes.get(name, _UNKNOWN)
+        return matching
+
+
+class Index:
+    """Slots follow the order of writing. `before` and `after` lead to a slot's neighbours in its session, or are -1."""
+
+    def __init__(self, db: Db, partition: int) -> None:
+        self.partition = partition
+        self.rows = Column(np.int64)
+        self.created = Column(np.int64)
+        self.before = Column(np.int32)
+        self.after = Column(np.int32)
+        self.embedded = Column(np.bool_)
+        self.labels = {name: Labels() for name in _LABELS}
+        self.postings = Postings()
+        self.sketches = Sketches()
+        self._last_in_session: dict[str, int] = {}
+        rows = scanning.all_rows(db, partition)
+        self.update(db, rows, rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def is_wasteful(self) -> bool:
+        """Whether so much was replaced that a new index would be much smaller."""
+        return max(self.postings.retired, self.sketches.retired) > len(self) // 2 + 1000
+
+    def update(self, db: Db, texts: Rows, embedded: Rows) -> None:
+        """Read again the rows whose record changed, and those whose vectors did. Both are sorted."""
+        for rows in _pages(texts):
+            self._read_texts(db, rows)
+        for rows in _pages(embedded):
+            self._read_vectors(db, rows)
+
+    def select(self, db: Db, wanted: Filter) -> NDArray[np.bool_]:
+        """By slot, whether the memory passes the filter."""
+        selection, labels = wanted.selection, self.labels
+        passing = labels["state"].equals(selection.state)
+        if selection.is_narrow:
+            reached = labels["level"].equals("global")
+            for project in selection.projects:
+                reached |= labels["level"].equals("project") & labels["project"].equals(project)
+            if selection.session:
+                reached |= labels["level"].equals("session") & labels["session"].equals(selection.session)
+            passing &= reached
+        if selection.level:
+            passing &= labels["level"].equals(selection.level)
+        if wanted.worktree:
+            passing &= labels["worktree"].equals(None) | labels["worktree"].equals(str(wanted.worktree))
+        if wanted.since:
+            passing &= self.created.values >= microseconds(wanted.since)
+        if wanted.until:
+            passing &= self.created.values <= microseconds(wanted.until)
+        for tag in selection.tags:
+            passing &= np.isin(self.rows.values, listing.tagged(db, self.partition, tag))
+        return passing
+
+    def waiting(self) -> Rows:
+        """The rows that have no vector yet."""
+        return self.rows.values[~(self.embedded.values | self.labels["state"].equals(None))]
+
+    def slots_of(self, rows: Rows) -> NDArray[np.intp]:
+        """The slots of those rows that have one."""
+        slots = self.rows.values.searchsorted(rows)
+        inside = slots < len(self)
+        found: NDArray[np.intp] = slots[inside][self.rows.values[slots[inside]] == rows[inside]]
+        return found
+
+    def _read_texts(self, db: Db, rows: Rows) -> None:
+        known = self.slots_of(rows)
+        self.labels["state"].values[known] = 0
+        self.postings.remove(known)
+        found = scanning.columns(db, self.partition, rows)
+        if not found["row"]:
+            return
+        present = np.array(found["row"], np.int64)
+        first_new = len(self)
+        self.rows.extend(present[present > (self.rows.values[-1] if first_new else 0)])
+        columns: list[Column[Any]] = [self.created, self.before, self.after, self.embedded, *self.labels.values()]
+        for column in columns:
+            column.grow(len(self))
+        slots = self.slots_of(present)
+        self.created.values[slots] = found["created"]
+        for name, labels in self.labels.items():
+            labels.assign(slots, found[name])
+        self.postings.add(slots, found["terms"])
+        self._link(first_new, found["session"][len(slots) - (len(self) - first_new) :])
+
+    def _link(self, first: int, sessions: Iterable[str | None]) -> None:
+        before, after = self.before.values, self.after.values
+        before[first:] = after[first:] = -1
+        for slot, session in enumerate(sessions, first):
+            if session is not None:
+                if (last := self._last_in_session.get(session)) is not None:
+                    before[slot], after[last] = last, slot
+                self._last_in_session[session] = slot
+
+    def _read_vectors(self, db: Db, rows: Rows) -> None:
+        known = self.slots_of(rows)
+        if self.embedded.values[known].any():
+            self.sketches.remove(known)
+            self.embedded.values[known] = False
+        owners, found = vectors.read(db, self.rows.values[known])
+        if len(owners):
+            slots = self.slots_of(owners)
+            self.sketches.add(slots, found)
+            self.embedded.values[slots] = True
+
+
+def _pages(rows: Rows) -> Iterator[Rows]:
+    return (rows[start : start + _PAGE] for start in range(0, len(rows), _PAGE))
