@@ -1,0 +1,1 @@
+"""Projects: which folder is which project."""

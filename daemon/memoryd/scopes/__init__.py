@@ -1,0 +1,1 @@
+"""Decides which partition a request is about, and keeps callers inside theirs."""
