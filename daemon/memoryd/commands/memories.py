@@ -1,0 +1,143 @@
+"""Memories"""
+
+from dataclasses import replace
+
+from memoryd.dispatch.call import Call
+from memoryd.dispatch.table import Mode, command
+from memoryd.errors import BadParams
+from memoryd.memories import reading, writing
+from memoryd.memories.accesses import Accesses
+from memoryd.memories.subscriptions import Subscriptions
+from memoryd.protocol.base import Placed, Result
+from memoryd.protocol.memories import (
+    BatchIndexed,
+    BatchParams,
+    Changed,
+    Deleted,
+    History,
+    IdParams,
+    Indexed,
+    IndexParams,
+    ListParams,
+    Memory,
+    Page,
+    RestoreParams,
+    Stats,
+    Subscribed,
+    SubscribeParams,
+    UpdateParams,
+)
+from memoryd.scopes.places import Place
+from memoryd.store import listing, partitions
+
+PARTS = (Accesses, Subscriptions)
+NOTIFICATIONS = {"agent_memory_changed": Changed}
+
+
+@command("agent_memory_index", Mode.WRITE, action="memory.index")
+def index(call: Call, params: IndexParams) -> Indexed:
+    """Store a memory. With an `id`, it replaces the memory that has it. Without one, the text of an active memory in
+    the same place is a `duplicate`. The memories that `supersedes` names are hidden, and can be restored."""
+    return writing.index(call.core, call.db, call.place, params)
+
+
+@command("agent_memory_index_batch", Mode.WRITE, action="memory.index_batch")
+def index_batch(call: Call, params: BatchParams) -> BatchIndexed:
+    """Store up to 1,000 memories, all or none. The batch's place is the default for each."""
+    results = []
+    for number, item in enumerate(params.memories):
+        try:
+            results.append(writing.index(call.core, call.db, _place_of(call, params, item), item))
+        except BadParams as error:
+            raise BadParams(f"{error} - at `memories[{number}]`") from None
+    return BatchIndexed(results=results)
+
+
+@command("agent_memory_get", Mode.READ, action="memory.get")
+def get(call: Call, params: IdParams) -> Memory:
+    """Read one memory, in any state."""
+    stored = reading.find(call.db, call.place, params.id)
+    call.core.part(Accesses).count([stored])
+    return reading.present(call.core, call.place.scope, stored)
+
+
+@command("agent_memory_update", Mode.WRITE, action="memory.update")
+def update(call: Call, params: UpdateParams) -> Memory:
+    """Change the given fields, and keep the rest. With `level`, the memory moves to the named project or session."""
+    writing.update(call.core, call.db, call.place, params)
+    return _current(call, params.id)
+
+
+@command("agent_memory_delete", Mode.WRITE, action="memory.delete")
+def delete(call: Call, params: IdParams) -> Deleted:
+    """Erase a memory with its history and vectors. A confined client's delete only archives it. `deleted` is false if
+    there was no such memory."""
+    remove = writing.erase if call.caller.is_owner else writing.archive
+    return Deleted(deleted=remove(call.core, call.db, call.place, params.id))
+
+
+@command("agent_memory_history", Mode.READ, action="memory.history")
+def history(call: Call, params: IdParams) -> History:
+    """List a memory's versions, newest first."""
+    return reading.history(call.core, call.db, call.place, params.id)
+
+
+@command("agent_memory_restore", Mode.WRITE, action="memory.restore")
+def restore(call: Call, params: RestoreParams) -> Memory:
+    """Make a version the current, active one. With no `version`, an archived or superseded memory becomes active, and
+    an active one goes back to what it was before its last edit."""
+    writing.restore(call.core, call.db, call.place, params.id, params.version)
+    return _current(call, params.id)
+
+
+@command("agent_memory_list", Mode.READ, action="memory.list")
+def list_memories(call: Call, params: ListParams) -> Page:
+    """List memories, newest first. Pass `nextCursor` as `cursor` until it is null."""
+    return reading.page(call.core, call.db, call.place, params)
+
+
+@command("agent_memory_stats", Mode.READ, action="memory.stats")
+def stats(call: Call, params: Placed) -> Stats:
+    """Count the active memories that a read of this place sees: in all, by tag and by project."""
+    return listing.stats(call.db, call.place.partition, listing.Selection(call.place.projects, call.place.session))
+
+
+@command("agent_memory_subscribe", Mode.FREE, action="memory.subscribe")
+def subscribe(call: Call, params: SubscribeParams) -> Subscribed:
+    """Have `agent_memory_changed` sent for this place, starting after the clock `since` if one is given. A subscription
+    that names no partition follows the caller's own through sign-ins and new bindings."""
+    place = call.place
+    if place.partition == partitions.ABSENT:
+        with call.core.store.write(durable=False):
+            place = call.resolve(params)
+    subscriptions = call.core.part(Subscriptions)
+    subscription, subscribed = subscriptions.prepare(call.connection, place, params)
+    call.afterwards.append(lambda: subscriptions.begin(subscription))
+    return subscribed
+
+
+@command("agent_memory_unsubscribe", Mode.FREE, action="memory.unsubscribe")
+async def unsubscribe(call: Call, params: Placed) -> Result:
+    """End the subscription that was made with the same place."""
+    call.core.part(Subscriptions).end(call.connection, params)
+    return Result()
+
+
+def _current(call: Call, id: str) -> Memory:
+    return reading.present(call.core, call.place.scope, reading.find(call.db, call.place, id))
+
+
+def _place_of(call: Call, batch: Placed, item: Placed) -> Place:
+    session = item.session_id or batch.session_id
+    if not (item.memory_scope or item.run_id or item.project_id or item.root):
+        return replace(call.place, session=session)
+    project = item if item.project_id or item.root else batch
+    return call.resolve(
+        Placed(
+            memory_scope=item.memory_scope or (None if item.run_id else batch.memory_scope),
+            run_id=item.run_id or batch.run_id,
+            project_id=project.project_id,
+            root=project.root,
+            session_id=session,
+        )
+    )

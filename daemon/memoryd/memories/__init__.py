@@ -1,0 +1,1 @@
+"""What happens to memories: writing, reading, moving, and telling subscribers."""
