@@ -1,0 +1,48 @@
+"""Reads the command line, runs the subcommand, and turns its errors into exit codes."""
+
+import argparse
+import importlib
+import os
+import sys
+
+from memoryd import __version__
+from memoryd.cli.parsing import Commands
+from memoryd.errors import MemorydError
+
+_PACKAGE = "memoryd.cli.commands"
+_FOLDER = os.path.join(os.path.dirname(__file__), "commands")
+_EXIT_CODES = {"notFound": 3, "forbidden": 4, "conflict": 5, "limit": 6, "unavailable": 7, "storage": 8}
+_BAD_INPUT = (-32700, -32601, -32602)
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if stream:
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    arguments = build_parser(argv[0] if argv else None).parse_args(argv)
+    try:
+        code = arguments.run(arguments) or 0
+        sys.stdout.flush()
+        return int(code)
+    except MemorydError as error:
+        from memoryd.cli.output import warn
+
+        warn(f"memoryd: {error}")
+        return 2 if error.code in _BAD_INPUT else _EXIT_CODES.get(error.kind or "", 1)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Without this, Python would try to flush once more at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def build_parser(subcommand: str | None = None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="memoryd", description="Long-term memory for AI agents.")
+    parser.add_argument("--version", action="version", version=f"memoryd {__version__}")
+    commands = Commands(parser)
+    modules = sorted(name[:-3] for name in os.listdir(_FOLDER) if name.endswith(".py") and name[0].isalpha())
+    for name in [subcommand] if subcommand in modules else modules:
+        importlib.import_module(f"{_PACKAGE}.{name}").register(commands)
+    return parser

@@ -1,0 +1,1 @@
+"""The language server that an editor's connection gets. Only this package sees pygls."""

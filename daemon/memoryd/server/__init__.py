@@ -1,0 +1,1 @@
+"""The daemon's process: its life, its socket and its connections."""
