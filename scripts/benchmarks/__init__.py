@@ -1,0 +1,1 @@
+"""The benchmarks. A module with a `run()` is a section of `scripts/bench`; `DEFAULT = True` runs it unasked."""
