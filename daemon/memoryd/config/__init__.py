@@ -5,7 +5,9 @@ from pathlib import Path
 
 import msgspec
 
+from memoryd.config.capture import Capture
 from memoryd.config.core import Daemon, Embedding, Search
+from memoryd.config.projects import Projects
 from memoryd.config.section import Section
 from memoryd.errors import BadParams
 
@@ -14,6 +16,8 @@ class Config(Section, frozen=True):
     daemon: Daemon = Daemon()
     embedding: Embedding = Embedding()
     search: Search = Search()
+    projects: Projects = Projects()
+    capture: Capture = Capture()
 
 
 def load(path: Path) -> Config:
