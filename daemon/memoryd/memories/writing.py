@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
+from memoryd import redaction
 from memoryd.core import Core
 from memoryd.errors import BadParams, Forbidden, NotFound
 from memoryd.protocol.base import Level
@@ -18,6 +19,7 @@ from memoryd.store.database import Db
 from memoryd.store.memories import Stored
 
 _CHANGE_TO: dict[State, Change] = {"active": "restored", "archived": "archived", "superseded": "superseded"}
+_TEXT_FIELDS = ("content", "title", "tags", "category", "speaker", "metadata")
 
 
 def index(core: Core, db: Db, place: Place, params: IndexParams, *, captured: bool = False) -> Indexed:
@@ -40,6 +42,7 @@ def index(core: Core, db: Db, place: Place, params: IndexParams, *, captured: bo
         created_at=params.created_at or (before.record.created_at if before else now),
         updated_at=now,
     )
+    record, count = redacted(core, record)
     twin = None if params.id else _twin(db, place, record)
     if twin:
         indexed = Indexed(id=twin.id, memory_scope=place.scope, status="duplicate")
@@ -55,10 +58,12 @@ def index(core: Core, db: Db, place: Place, params: IndexParams, *, captured: bo
     for id in [params.supersedes] if isinstance(params.supersedes, str) else params.supersedes or ():
         if id != indexed.id:
             revise(db, place, require(db, place, id), state="superseded", superseded_by=indexed.id)
+    indexed.redacted = count
     return indexed
 
 
-def update(core: Core, db: Db, place: Place, params: UpdateParams) -> None:
+def update(core: Core, db: Db, place: Place, params: UpdateParams) -> int:
+    """Change the given fields. Returns how many secrets were redacted."""
     stored = require(db, place, params.id)
     changes = {name: value for name, value in asdict(params).items() if value is not UNSET}
     for name in IdParams.__struct_fields__:
@@ -72,7 +77,9 @@ def update(core: Core, db: Db, place: Place, params: UpdateParams) -> None:
         changes["superseded_by"] = None
     if params.content is not UNSET:
         changes["captured"] = False
-    revise(db, place, stored, **changes)
+    record, count = redacted(core, replace(stored.record, **changes))
+    revise(db, place, stored, **asdict(record))
+    return count
 
 
 def restore(core: Core, db: Db, place: Place, id: str, version: str | None) -> None:
@@ -107,6 +114,17 @@ def erase(core: Core, db: Db, place: Place, id: str) -> bool:
     if stored:
         memories.erase(db, place.partition, stored)
     return stored is not None
+
+
+def redacted(core: Core, record: Record) -> tuple[Record, int]:
+    """A record without the secrets in any of its texts, and how many there were, unless the config keeps secrets."""
+    total = 0
+    for name in _TEXT_FIELDS if core.config.capture.redact_secrets else ():
+        if value := getattr(record, name):
+            clean, count = redaction.redact(value) if isinstance(value, str) else redaction.redact_json(value)
+            if count:
+                record, total = replace(record, **{name: clean}), total + count
+    return record, total
 
 
 def revise(db: Db, place: Place, stored: Stored, **changes: Any) -> None:

@@ -1,0 +1,62 @@
+"""Compiles the files of `rules/`, each pattern at its first use."""
+
+import re
+import tomllib
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+_LANGUAGES = ("en", "zh")
+_ASSIGNS = (
+    r"""(?:\\?["'`]|\*\*)?\]?(?:: ?(?:str|string))?"""
+    r"[ \t]{0,24}(?P<sign>:=|=>|=(?!=)|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,24}"
+)
+
+
+class Patterns:
+    def __init__(self) -> None:
+        self._formats = _read("formats")
+        self._languages = [_read(language) for language in _LANGUAGES]
+        self.hints: list[str] = [hint for words in self._languages for hint in words["hints"]]
+        self.long_word = re.compile(r"[0-9A-Za-z_-]{16}")
+        self.settings = [
+            (rule["kind"], rule["hint"], re.compile(rule["pattern"], re.ASCII)) for rule in self._formats["settings"]
+        ]
+
+    @cached_property
+    def tokens(self) -> re.Pattern[str]:
+        """The name of the group that matched is the kind."""
+        named = (f"(?P<{kind.replace('-', '_')}>{pattern})" for kind, pattern in self._formats["tokens"].items())
+        return re.compile(
+            rf"(?:(?<![0-9A-Za-z])|(?<=\\[nrt])|(?<=%3D))(?=[\w.:-]{{16}})(?:{'|'.join(named)})", re.ASCII
+        )
+
+    @cached_property
+    def key(self) -> re.Pattern[str]:
+        """The end of a JSON key that names a secret."""
+        return re.compile(rf"{self._name}\Z", re.IGNORECASE)
+
+    @cached_property
+    def lead(self) -> re.Pattern[str]:
+        """A secret's name, and all up to its value."""
+        return re.compile(rf"{self._name}(?:{_ASSIGNS}|(?P<link>{self._any('links')})| |(?<![ -~]))", re.IGNORECASE)
+
+    @cached_property
+    def remark(self) -> re.Pattern[str]:
+        return re.compile(self._any("remarks"), re.IGNORECASE)
+
+    @property
+    def _name(self) -> str:
+        return f"(?:(?P<password>{self._any('passwords')})|{self._any('tokens')})"
+
+    def _any(self, key: str) -> str:
+        return "|".join(pattern for words in self._languages for pattern in words[key])
+
+
+@cache
+def patterns() -> Patterns:
+    return Patterns()
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "rules" / f"{name}.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,99 @@
+"""Judges what follows a name such as `password`: a secret, or a placeholder, code or prose."""
+
+import re
+from collections.abc import Iterator
+
+from memoryd.redaction.patterns import patterns
+
+MARK = "[REDACTED]"
+
+# A value is judged by its beginning, or a long line of names would be read to its end once for each of them.
+_JUDGED = 200
+_VALUE = re.compile(
+    r"""(?x) \\"([^"\\\n]+) | "((?:[^"\\\n]|\\.)+) | '([^'\n]+) | `([^`\n]+) | [“「‘]([^”」’\n]+)
+    | (?P<bare> (?:(?!&\w+=|[;,]\w+=|\\n)[!\#-&(-_a-~])+ )"""
+)
+_BLANKED = re.compile(r"(?i)[\w-]{0,16}?[_.-]?x{4,}[x_.-]*\Z|.*(?:\*\*\*|•••|\.\.\.|…)")
+_REFERENCE = re.compile(
+    r"""(?x) \$[{(] | \$(?:env:)?(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)\Z | %\w+%\Z | %s\Z | %\( | \#?\{ | < | \[ | !\w+\Z
+    | [A-Z]+(?:_[A-Z]+\d?)+\Z | (?:process\.env|import\.meta|os\.|env[.:]|secrets\.) | [a-z]+://
+    | (?:~|\.\.?)/ | /[a-z._-]+(?:/|\Z) | /Users/ | [A-Z]:\\ | [\w./-]+\.(?:pem|key|json|txt|env|toml|ya?ml)\Z"""
+)
+_CODE = re.compile(
+    r"[A-Za-z_][A-Za-z_.:]*+(?:\d\d)?[A-Za-z_.]*+[(\[<]|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?\Z|[-(&*]+[a-z-]*\Z"
+)
+_VARIABLE = re.compile(r"[a-z]+(?:_[a-z]+)+|[a-z]+(?:[A-Z][a-z]+)+")
+_WORDS = re.compile(r"[A-Za-z][a-z]*(?:[-_/'][A-Za-z][a-z]*)*|[A-Z]+")
+_LAST = re.compile(r"""[.,;)}"']{0,3}[ \t]{0,8}(?:[\r\n，。；#]|\Z)""")
+
+
+def named(text: str) -> Iterator[tuple[int, int, str]]:
+    """The start, end and kind of each secret that follows its name."""
+    position = 0
+    while lead := patterns().lead.search(text, position):
+        position = lead.end()
+        value = _VALUE.match(text, position, position + _JUDGED)
+        if value and _is_secret(text, lead, value):
+            start, position = _span(_VALUE.match(text, position) or value)
+            yield start, position, "password" if lead["password"] else "token"
+
+
+def is_secret_under(key: str, value: str) -> bool:
+    """Whether a JSON key says that its whole value is a secret."""
+    name = patterns().key.search(key[-_JUDGED:])
+    if not name or not value.strip() or is_placeholder(value):
+        return False
+    return bool(name["password"]) or _looks_generated(value)
+
+
+def is_placeholder(value: str) -> bool:
+    """Whether a value stands for a secret, or says where one is kept."""
+    value = value[:_JUDGED]
+    return bool(value == MARK or is_blanked(value) or _REFERENCE.match(value) or patterns().remark.fullmatch(value))
+
+
+def is_blanked(value: str) -> bool:
+    return _BLANKED.match(value[:_JUDGED]) is not None
+
+
+def _is_secret(text: str, lead: re.Match[str], match: re.Match[str]) -> bool:
+    start, end = _span(match)
+    value, bare = text[start:end], match["bare"]
+    if len(value) < 3 or value[0].isspace() or is_placeholder(bare or value) or is_placeholder(value):
+        return False
+    if bare and _CODE.match(value):
+        return False
+    before = text[max(0, lead.start() - 32) : lead.start()]
+    is_flag = re.search(r"(?<!\S)--[a-z-]*\Z", before) is not None
+    if not (lead["sign"] or lead["link"] or is_flag):
+        return _looks_generated(value) and (bool(lead["password"]) or len(value) >= 20) and not _is_mention(value)
+    if not lead["password"]:
+        return _looks_generated(value)
+    if not bare:
+        return True
+    if lead["sign"] == "=" and (lead[0].isupper() or not _VARIABLE.fullmatch(value)):
+        return True
+    if not _WORDS.fullmatch(value) and not _VARIABLE.fullmatch(value):
+        return len(value) >= 4
+    # A plain word is prose unless nothing follows it, and even then in "the password is wrong".
+    is_english = bool(lead["link"]) and lead[0].isascii()
+    return not is_english and not _VARIABLE.fullmatch(value) and _LAST.match(text, end) is not None
+
+
+def _span(match: re.Match[str]) -> tuple[int, int]:
+    """Where a value lies, without its quotes or the punctuation of the sentence around it."""
+    start, end = match.span(match.lastindex or 0)
+    return (start, start + len(match["bare"].rstrip(".,;:)}\\"))) if match["bare"] else (start, end)
+
+
+def _looks_generated(value: str) -> bool:
+    if len(value) < 8 or not value.isascii() or " " in value or MARK in value:
+        return False
+    if any(map(str.isdigit, value)):
+        return any(map(str.isalpha, value))
+    return len(value) >= 20 and not _WORDS.fullmatch(value) and not _VARIABLE.fullmatch(value)
+
+
+def _is_mention(value: str) -> bool:
+    """Whether a value may be a commit, a UUID, a path or the next assignment, when no word ties it to the name."""
+    return re.fullmatch(r"[0-9a-f-]+|[a-z\d_.-]+(?:/[\w.-]+)+|[\w.-]+=[^=].*", value) is not None
