@@ -1,6 +1,7 @@
 """Turns a folder of a publisher's files into a prepared folder."""
 
 import hashlib
+import io
 import json
 import shutil
 from collections.abc import Callable
@@ -13,10 +14,12 @@ import onnx
 from safetensors.numpy import load_file
 
 from memoryd.embedding import DEFAULT_MODEL, bpe, granite, graph, prepared
-from memoryd.embedding.encoders import GRAPH, TOKEN_ROW, TOKEN_TABLE, BuiltEncoder, Floats, Run, open_encoder
+from memoryd.embedding.encoders import GRAPH, TOKEN_ROW, TOKEN_TABLE, BuiltEncoder, Encoder, Floats, Run, open_encoder
+from memoryd.embedding.layout import CONFIG, GRAPHS, LIMITS, POOLING, PROMPTS, graph_data
 from memoryd.embedding.model import unit_length
-from memoryd.embedding.sources import CONFIG, GRAPHS, LIMITS, POOLING, PROMPTS, graph_data
 from memoryd.errors import Unavailable
+
+_WEIGHTS = "weights.bin"
 
 
 def build(name: str, source: Path, folder: Path, report: Callable[[float], None]) -> None:
@@ -35,7 +38,10 @@ def build(name: str, source: Path, folder: Path, report: Callable[[float], None]
     else:
         shipped = _copy_shipped(source, folder)
     report(0.8)
-    np.save(folder / prepared.MEAN, _mean(folder, shipped))
+    # Where numpy writes to a file itself, its error does not say that the disk is full.
+    mean = io.BytesIO()
+    np.save(mean, mean_vector(open_encoder(folder, shipped)))
+    (folder / prepared.MEAN).write_bytes(mean.getvalue())
     prepared.seal(folder, shipped, origin)
 
 
@@ -48,6 +54,14 @@ def read_weights(source: Path) -> tuple[Any, dict[str, Floats]]:
     weights = load_file(source / granite.WEIGHTS)
     table = weights.pop("embeddings.tok_embeddings.weight")
     return table, {key: value.astype(np.float32) for key, value in weights.items()}
+
+
+def mean_vector(encoder: Encoder) -> Floats:
+    ids = [encoder.tokenize(encoder.text_prefix + text, granite.MAX_TOKENS) for text in calibration_texts()]
+    mean: Floats = unit_length(np.concatenate([encoder.encode([each], Run()) for each in ids])).mean(axis=0)
+    if not np.isfinite(mean).all():
+        raise Unavailable("The model's graph gives values that are not numbers. Choose another export of it.")
+    return mean
 
 
 def _first_stranger(source: Path) -> str | None:
@@ -70,7 +84,9 @@ def _build_default(source: Path, folder: Path, report: Callable[[float], None]) 
     sites = _calibrate(BuiltEncoder(folder, graph.float_graph(weights).SerializeToString()))
     report(0.7)
     # With the weights in a file of their own, loading makes no copies of them that the heap would keep.
-    onnx.save(graph.integer_graph(weights, sites), folder / GRAPH, save_as_external_data=True, location="weights.bin")
+    onnx.save(graph.integer_graph(weights, sites), folder / GRAPH, save_as_external_data=True, location=_WEIGHTS)
+    # onnx makes that file private, but a cache may be shared.
+    shutil.copymode(folder / GRAPH, folder / _WEIGHTS)
 
 
 def _write_token_table(table: Any, path: Path) -> None:
@@ -98,15 +114,6 @@ def _calibrate(exact: BuiltEncoder) -> dict[str, graph.Channels]:
         site: graph.Channels(np.max(peaks[site], axis=0) + 1e-4, np.sqrt(np.mean(squares[site], axis=0)) + 1e-5)
         for site in sites
     }
-
-
-def _mean(folder: Path, shipped: prepared.Shipped | None) -> Floats:
-    encoder = open_encoder(folder, shipped)
-    ids = [encoder.tokenize(encoder.text_prefix + text, granite.MAX_TOKENS) for text in calibration_texts()]
-    mean: Floats = unit_length(np.concatenate([encoder.encode([each], Run()) for each in ids])).mean(axis=0)
-    if not np.isfinite(mean).all():
-        raise Unavailable("The model's graph gives values that are not numbers. Choose another export of it.")
-    return mean
 
 
 def _copy_shipped(source: Path, folder: Path) -> prepared.Shipped:

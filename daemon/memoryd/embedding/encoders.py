@@ -2,7 +2,7 @@
 
 import mmap
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -22,6 +22,7 @@ GRAPH = "graph.onnx"
 TOKEN_TABLE = "tokens.bin"
 TOKEN_ROW = np.dtype([("step", "<f4"), ("values", "i1", granite.WIDTH)])
 _SILENT = 4
+_ORDINARY_TOKENS = 160
 
 Floats = NDArray[np.float32]
 Batch = Sequence[list[int]]
@@ -33,6 +34,12 @@ class Run:
     def __init__(self) -> None:
         self.options = onnxruntime.RunOptions()
         self.options.log_severity_level = _SILENT
+
+    def output(self, session: Any, name: str, inputs: Mapping[str, NDArray[Any]]) -> Floats:
+        # The arena saves a tenth of the time, but would keep the peak of a long text for good.
+        if max(each.shape[1] for each in inputs.values()) > _ORDINARY_TOKENS:
+            self.options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        return np.asarray(session.run([name], inputs, self.options)[0], np.float32)
 
     def stop(self) -> None:
         self.options.terminate = True
@@ -68,8 +75,7 @@ class BuiltEncoder:
         return self._bpe.encode(text, limit)
 
     def encode(self, batch: Batch, run: Run) -> Floats:
-        vectors: Floats = self.session.run(["vectors"], self.inputs(batch), run.options)[0]
-        return vectors
+        return run.output(self.session, "vectors", self.inputs(batch))
 
     def inputs(self, batch: Batch) -> dict[str, Floats]:
         ids, present = _padded(batch)
@@ -116,8 +122,8 @@ class ShippedEncoder:
             "position_ids": np.indices(ids.shape)[1],
         }
         feed = {name: value for name, value in known.items() if name in self._inputs}
-        states = self._session.run([self._output], feed, run.options)[0]
-        return np.asarray(states if states.ndim == 2 else self._pool(states, present), np.float32)
+        states = run.output(self._session, self._output, feed)
+        return states if states.ndim == 2 else np.asarray(self._pool(states, present))
 
     def _pool(self, states: Floats, present: NDArray[np.bool_]) -> Any:
         match self._shipped.pooling:
@@ -134,8 +140,7 @@ def _session(graph: Path | bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = _SILENT
-    # The arena would keep its peak for good, and a memory pattern is kept for every shape of input.
-    options.enable_cpu_mem_arena = False
+    # A memory pattern would be kept for every shape of input.
     options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 

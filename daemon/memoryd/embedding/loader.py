@@ -93,9 +93,11 @@ class Loader:
     def cancel(self) -> None:
         """Stop a download or a build. What was downloaded stays, for the next preparation to resume from."""
         with self._changed:
-            if self._job is not None:
+            if (job := self._job) is not None:
                 self._cancelled = True
                 self._kill_child()
+                # This takes a moment only, and lets a `prepare` that follows start afresh.
+                self._changed.wait_for(lambda: self._job is not job or self.state in ("loading", "ready"))
 
     def close(self) -> None:
         with self._changed:
@@ -138,13 +140,13 @@ class Loader:
             try:
                 return self._load()
             except prepared.Unusable as reason:
-                message = f"The prepared model {reason}. Run `memoryd prepare` to build it again."
+                problem = f"The prepared model {reason}."
             # The lock is held until the job has ended, so that no call of `prepare` joins a job that gives up.
             with self._changed:
                 if not self._may_prepare:
-                    self._fail(job, Unavailable(message))
+                    self._fail(job, Unavailable(f"{problem} Run `memoryd prepare` to build it again."))
                     return None
-            log.warning("%s Preparing it now.", message.partition(" Run ")[0])
+            log.warning("%s Preparing it now.", problem)
         while not self._run_child():
             pass
         self._enter("loading")

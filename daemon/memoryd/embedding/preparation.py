@@ -19,8 +19,6 @@ from pathlib import Path
 from filelock import FileLock
 
 from memoryd.embedding import prepared
-from memoryd.embedding.build import build
-from memoryd.embedding.sources import download
 from memoryd.errors import MemorydError, Storage, Unavailable
 
 
@@ -47,8 +45,14 @@ def _prepare(name: str, cache: Path, source: Path | None) -> None:
             return
         for leftover in (folder, building):
             shutil.rmtree(leftover, ignore_errors=True)
-        source = source or download(name, work / "download", partial(reporter.step, "downloading"))
+        # Each step imports its own libraries, which take most of a second.
+        if source is None:
+            from memoryd.embedding.download import download
+
+            source = download(name, work / "download", partial(reporter.step, "downloading"))
         reporter.step("building", 0)
+        from memoryd.embedding.build import build
+
         building.mkdir(parents=True)
         try:
             build(name, source, building, partial(reporter.step, "building"))

@@ -1,4 +1,4 @@
-"""The files that a publisher's model consists of, and their download from a hub.
+"""Downloads a publisher's files from a hub.
 
 The hub's client starts a file afresh in each process, so the transfer itself is done here, where it can resume.
 """
@@ -15,13 +15,8 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineMod
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from memoryd.embedding import DEFAULT_MODEL, granite
+from memoryd.embedding.layout import CONFIG, GRAPHS, LIMITS, POOLING, PROMPTS, graph_data
 from memoryd.errors import Unavailable
-
-GRAPHS = ("onnx/model.onnx", "model.onnx")
-CONFIG = "config.json"
-LIMITS = "sentence_bert_config.json"
-POOLING = "1_Pooling/config.json"
-PROMPTS = "config_sentence_transformers.json"
 
 _CONNECT_SECONDS = 15
 _OTHER_WAYS = "set HF_ENDPOINT to a mirror, or give `memoryd prepare` a folder that holds the model's files"
@@ -34,11 +29,6 @@ class _Remote:
     revision: str
     size: int
     sha256: str | None
-
-
-def graph_data(graph: str) -> list[str]:
-    """The names under which exporters keep the weights of a large graph."""
-    return [f"{graph}_data", f"{graph}.data"]
 
 
 def download(name: str, into: Path, report: Callable[[float], None]) -> Path:

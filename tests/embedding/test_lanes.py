@@ -1,0 +1,45 @@
+"""A query takes a core from bulk work, and the work that it stopped is done again."""
+
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from memoryd.embedding.lanes import Lanes
+
+
+@pytest.fixture
+def lanes(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    return Lanes()
+
+
+def test_a_query_stops_one_unit_which_runs_again(lanes):
+    started, finish, stopped = threading.Semaphore(0), threading.Event(), []
+
+    def encode(unit, run):
+        started.release()
+        while not finish.wait(0.001):
+            if run.options.terminate:
+                stopped.append(unit)
+                raise RuntimeError("terminated")
+        return unit
+
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(lanes.map, encode, ["a", "b", "c"])
+        assert started.acquire(timeout=60) and started.acquire(timeout=60)
+        with lanes.query():
+            while not stopped:
+                time.sleep(0.001)
+            finish.set()
+            assert job.result() == ["a", "b", "c"]
+    assert len(stopped) == 1
+
+
+def test_a_real_failure_is_raised_and_frees_its_lane(lanes):
+    with pytest.raises(ZeroDivisionError):
+        lanes.map(lambda unit, run: 1 / unit, [0, 0, 0])
+    assert lanes.map(lambda unit, run: 1 / unit, [1, 2]) == [1, 0.5]
