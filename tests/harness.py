@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import shutil
 import signal
 import socket
 import subprocess
@@ -32,6 +33,11 @@ def refused(kind, match=None):
     with pytest.raises(Failure, match=match) as caught:
         yield caught
     assert caught.value.kind == kind, caught.value.error
+
+
+def needs_program(name):
+    """Skip where a program is missing, except in CI, which must install it."""
+    return pytest.mark.skipif(not (shutil.which(name) or os.environ.get("CI")), reason=f"{name} is not installed")
 
 
 def until(condition, patience=PATIENCE):

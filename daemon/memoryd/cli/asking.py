@@ -31,14 +31,14 @@ def place(arguments: Arguments) -> dict[str, Any]:
 
 def text(words: list[str]) -> str:
     """The words of the command line, or standard input if there are none or they are `-`."""
-    if words and words != ["-"]:
-        return " ".join(words)
-    if sys.stdin.isatty():
-        print("Type the text, then press Ctrl-D.", file=sys.stderr)
     try:
+        if words and words != ["-"]:
+            return " ".join(words).encode(errors="surrogateescape").decode()
+        if sys.stdin.isatty():
+            print("Type the text, then press Ctrl-D.", file=sys.stderr)
         return sys.stdin.buffer.read().decode("utf-8-sig").replace("\r\n", "\n").strip("\n")
     except UnicodeDecodeError as error:
-        raise BadParams(f"standard input is not UTF-8: {error}") from None
+        raise BadParams(f"the text is not UTF-8: {error}") from None
 
 
 def agrees(question: str) -> bool:
