@@ -1,0 +1,69 @@
+import pytest
+
+PLACED = {
+    "global": {},
+    "project p": {"projectId": "p"},
+    "project p, from s": {"projectId": "p", "sessionId": "s"},
+    "project q": {"projectId": "q"},
+    "session s": {"sessionId": "s"},
+    "session t, in p": {"projectId": "p", "sessionId": "t", "level": "session"},
+    "global, from q": {"projectId": "q", "level": "global"},
+}
+GLOBAL = ["global", "global, from q"]
+
+
+@pytest.mark.parametrize(
+    ("place", "seen"),
+    [
+        ({}, list(PLACED)),
+        ({"projectId": "p"}, [*GLOBAL, "project p", "project p, from s"]),
+        ({"sessionId": "s"}, [*GLOBAL, "session s"]),
+        ({"projectId": "q", "sessionId": "s"}, [*GLOBAL, "project q", "session s"]),
+        ({"projectId": "unheard-of"}, GLOBAL),
+        ({"level": "session"}, ["session s", "session t, in p"]),
+        ({"projectId": "q", "level": "project"}, ["project q"]),
+    ],
+)
+def test_what_a_place_sees(wire, place, seen):
+    wire.call("agent_memory_index_batch", memories=[{"content": name, **fields} for name, fields in PLACED.items()])
+    assert sorted(wire.contents(**place)) == sorted(wire.find("anything", **place)) == sorted(seen)
+    if "level" not in place:
+        assert wire.call("agent_memory_stats", **place)["totalMemories"] == len(seen)
+
+
+def test_pages_are_newest_first_and_hold_each_memory_once(wire):
+    dated = [{"content": f"m{n}", "id": f"m{n}", "createdAt": f"196{n // 4}-01-01T00:00:00Z"} for n in range(10)]
+    wire.call("agent_memory_index_batch", memories=dated)
+    seen, cursor = [], None
+    for _ in range(4):
+        page = wire.call("agent_memory_list", limit=3, cursor=cursor)
+        seen += [each["id"] for each in page["memories"]]
+        cursor = page["nextCursor"]
+        wire.call("agent_memory_delete", id=seen[-1])
+        wire.add(f"newer than {seen[-1]}")
+    assert (seen, cursor) == ([f"m{n}" for n in reversed(range(10))], None)
+
+
+def test_stats(wire):
+    wire.add("a", tags=["#api", "后端"], projectId="p")
+    wire.add("b", tags=["api"], projectId="p")
+    wire.call("agent_memory_update", id=wire.add("c", tags=["api"]), state="archived")
+    assert wire.call("agent_memory_stats") == {
+        "totalMemories": 2,
+        "tagCounts": {"api": 2, "后端": 1},
+        "projectCounts": {"p": 2},
+    }
+    assert {"memoryScope": wire.scope, "count": 2, "inactive": 1} in wire.call("agent_memory_scope_summary")["scopes"]
+    assert wire.contents(tags=["#API", "后端"]) == ["a"]
+
+
+def test_accesses_are_counted_without_a_write_and_saved_at_the_end(daemon, owner):
+    owner.add("counted", id="a")
+    wal = (daemon.home / "memory.db-wal").read_bytes()
+    owner.find("counted")
+    owner.find("counted", countAccess=False)
+    assert owner.call("agent_memory_get", id="a")["accessCount"] == 2
+    assert (daemon.home / "memory.db-wal").read_bytes() == wal
+    daemon.stop()
+    memory = daemon.connect().call("agent_memory_list")["memories"][0]
+    assert memory["accessCount"] == 2 and memory["lastAccessed"]
