@@ -7,8 +7,10 @@ import msgspec
 
 from memoryd.config.capture import Capture
 from memoryd.config.core import Daemon, Embedding, Search
+from memoryd.config.http import Http, Proxy
 from memoryd.config.projects import Projects
 from memoryd.config.section import Section
+from memoryd.config.sync import Sync
 from memoryd.errors import BadParams
 
 
@@ -18,6 +20,9 @@ class Config(Section, frozen=True):
     search: Search = Search()
     projects: Projects = Projects()
     capture: Capture = Capture()
+    http: Http = Http()
+    proxy: Proxy = Proxy()
+    sync: Sync = Sync()
 
 
 def load(path: Path) -> Config:
