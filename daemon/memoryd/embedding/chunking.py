@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 WHOLE_BYTES = 480
-CHUNK_BYTES = 320
+CHUNK_BYTES = 240
 
 # The places to cut after, best first: the end of a sentence or line, the end of a clause, a space.
 _BREAKS = (

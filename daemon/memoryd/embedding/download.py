@@ -19,7 +19,7 @@ from memoryd.embedding.layout import CONFIG, GRAPHS, LIMITS, POOLING, PROMPTS, g
 from memoryd.errors import Unavailable
 
 _CONNECT_SECONDS = 15
-_OTHER_WAYS = "set HF_ENDPOINT to a mirror, or give `memoryd prepare` a folder that holds the model's files"
+_OTHER_WAYS = "set HF_ENDPOINT to a mirror, or run `memoryd prepare --from FOLDER` on a folder of the model's files"
 
 
 @dataclass(frozen=True)
