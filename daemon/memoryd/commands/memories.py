@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec.structs import asdict
+
 from memoryd.dispatch.call import Call
 from memoryd.dispatch.table import Mode, command
 from memoryd.errors import BadParams
@@ -25,6 +27,7 @@ from memoryd.protocol.memories import (
     Stats,
     Subscribed,
     SubscribeParams,
+    Updated,
     UpdateParams,
 )
 from memoryd.scopes.places import Place
@@ -62,10 +65,10 @@ def get(call: Call, params: IdParams) -> Memory:
 
 
 @command("agent_memory_update", Mode.WRITE, action="memory.update")
-def update(call: Call, params: UpdateParams) -> Memory:
+def update(call: Call, params: UpdateParams) -> Updated:
     """Change the given fields, and keep the rest. With `level`, the memory moves to the named project or session."""
-    writing.update(call.core, call.db, call.place, params)
-    return _current(call, params.id)
+    redacted = writing.update(call.core, call.db, call.place, params)
+    return Updated(**asdict(_current(call, params.id)), redacted=redacted)
 
 
 @command("agent_memory_delete", Mode.WRITE, action="memory.delete")

@@ -8,7 +8,9 @@ from memoryd.config.section import Section
 
 
 class Http(Section, frozen=True):
-    port: Annotated[int | None, Meta(ge=1, le=65535, description="The listener's port on the loopback address.")] = None
+    port: Annotated[
+        Annotated[int, Meta(ge=1, le=65535)] | None, Meta(description="The listener's port on the loopback address.")
+    ] = None
 
 
 class Proxy(Section, frozen=True):

@@ -123,6 +123,10 @@ class UpdateParams(IdParams, kw_only=True):
             self.memory_scope = _take_scope(self.metadata, self.memory_scope)
 
 
+class Updated(Memory, kw_only=True):
+    redacted: int = 0
+
+
 class RestoreParams(IdParams, kw_only=True):
     version: Key | None = None
 

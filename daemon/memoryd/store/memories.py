@@ -52,7 +52,7 @@ def with_content(db: Db, partition: int, content: str) -> list[Stored]:
     """The active memories that have this text, whatever space surrounds it."""
     sql = f"""SELECT {COLUMNS} FROM memories INDEXED BY memories_by_text
               WHERE partition = ? AND digest = ? AND state = 'active' AND worktree IS NULL"""
-    found = map(Stored.of, db.rows(sql, partition, _digest(content)))
+    found = map(Stored.of, db.rows(sql, partition, digest(content)))
     return [stored for stored in found if stored.record.content.strip() == content.strip()]
 
 
@@ -65,7 +65,7 @@ def put(db: Db, partition: int, id: str, record: Record, *, born: int = 0, workt
     """Set a row's current state without logging a version. Its vectors stay unless the text changed."""
     derived = (
         *(record.level, record.project_id, record.session_id, record.state, record.speaker, record.captured),
-        *(microseconds(record.created_at), _digest(record.content)),
+        *(microseconds(record.created_at), digest(record.content)),
         *(keywords.pack(" \n".join([text_of(record), *record.tags])), as_json(record)),
     )
     marks = ", ".join("?" * len(derived))
@@ -123,5 +123,5 @@ def microseconds(time: datetime) -> int:
     return (time - _EPOCH) // _MICROSECOND
 
 
-def _digest(content: str) -> int:
+def digest(content: str) -> int:
     return int.from_bytes(hashlib.blake2b(content.strip().encode(), digest_size=6).digest())
