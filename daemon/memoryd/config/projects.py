@@ -8,4 +8,13 @@ from memoryd.config.section import Section
 
 
 class Projects(Section, frozen=True):
-    file_name: Annotated[str, Meta(min_length=1, description="The name of a project's memory file.")] = "AGENTS.md"
+    file_name: Annotated[
+        str, Meta(pattern=r"^(?!\.\.?\Z)[^/\x00]+\Z", description="The name of a project's memory file.")
+    ] = "AGENTS.md"
+    workspaces: Annotated[
+        str,
+        Meta(min_length=1, description="The folder for the files of projects that have no root, relative to the home."),
+    ] = "workspaces"
+    allow_outside_links: Annotated[
+        bool, Meta(description="Read and write a memory file that is a symlink leading out of its project.")
+    ] = False

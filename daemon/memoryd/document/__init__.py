@@ -6,9 +6,10 @@ Only `read`, `edit` and `resolve` touch the disk. The rest works on a text witho
 from memoryd.document.diagnostics import Diagnostic, Fix, diagnose
 from memoryd.document.entries import append_entry, find_entry, prune, remove_entry, update_entry
 from memoryd.document.excerpts import Passage, passages, summary
-from memoryd.document.files import MAX_BYTES, File, edit, read, resolve
+from memoryd.document.files import MAX_BYTES, File, edit, missing, read, resolve
 from memoryd.document.layout import Layout
 from memoryd.document.managed import init, record_params, update_workflow
+from memoryd.document.merging import merge, replace
 from memoryd.document.model import (
     Change,
     Document,
@@ -52,6 +53,9 @@ __all__ = [
     "folds",
     "init",
     "managed_headings",
+    "merge",
+    "missing",
+    "replace",
     "parse",
     "passages",
     "prune",

@@ -65,12 +65,16 @@ def read(path: Path, *, within: Path | None) -> File:
                     raise Storage(f"{path} is not a regular file")
                 data = stream.read(MAX_BYTES + 1)
         except FileNotFoundError:
-            return File(target, "", _revision(b""), None)
+            return missing(target)
     if len(data) > MAX_BYTES:
         raise Limit(f"{path} is larger than 8 MiB")
     text = data.decode("utf-8-sig", "replace")
     updated_at = to_wire(datetime.fromtimestamp(status.st_mtime, UTC))
     return File(target, text, _revision(data), updated_at, data.startswith(BOM_UTF8), _problem(data, text))
+
+
+def missing(target: Path) -> File:
+    return File(target, "", _revision(b""), None)
 
 
 def edit(

@@ -1,0 +1,84 @@
+"""Changes that concern a whole text: replacing it, and taking in what another version of it has."""
+
+import os
+
+from memoryd.document import words
+from memoryd.document.blocks import split_lines
+from memoryd.document.layout import Layout, Part
+from memoryd.document.managed import update_workflow
+from memoryd.document.model import Change, Span, TextEdit
+from memoryd.document.reading import parse
+from memoryd.document.splicing import append_blocks, apply_edits, insert_after, insert_lines, last_block, would_join
+from memoryd.document.times import from_wire
+
+
+def replace(text: str, new: str) -> Change:
+    """One edit that leaves the lines at both ends alone, as far as they are the same."""
+    old_lines, new_lines = _lines(text), _lines(new)
+    head = min(len(os.path.commonprefix([old_lines, new_lines])), len(old_lines) - 1, len(new_lines) - 1)
+    tail = len(os.path.commonprefix([old_lines[head:][::-1], new_lines[head:][::-1]]))
+    end = (len(old_lines) - tail + 1, 0) if tail else (len(old_lines), len(old_lines[-1]))
+    edit = TextEdit(Span(head + 1, 0, *end), "".join(new_lines[head : len(new_lines) - tail]))
+    return Change(new, [edit] if new != text else [])
+
+
+def merge(text: str, other: str) -> Change:
+    """Adds each block that only `other` has to the section of the same name. Of two states of a workflow step, the
+    later one stays. Nothing else is removed, and merging the same text again changes nothing."""
+    if not text.strip():
+        return replace(text, other)
+    merged, theirs = text, Layout(other)
+    if theirs.body_start and not Layout(text).body_start:
+        merged = "".join(theirs.raw_lines[: theirs.body_start]) + text
+    for part in theirs.parts:
+        merged = _merge_part(Layout(merged), theirs, part)
+    steps = {words.plain(step.step): step for step in parse(merged).workflow}
+    for step in parse(theirs).workflow:
+        mine = steps.get(words.plain(step.step))
+        if mine is None or _is_later(step.timestamp, mine.timestamp):
+            merged = update_workflow(merged, step.step, step.status, step.timestamp).text
+    return replace(text, merged)
+
+
+def _merge_part(layout: Layout, theirs: Layout, part: Part) -> str:
+    twins = [each for each in layout.parts if _name(each) == _name(part)]
+    if not twins:
+        lines = theirs.lines[part.heading.start : (part.blocks or [part.heading])[-1].end]
+        parent = next((each for each in layout.parts if part.parent and each.key == part.parent.key), None)
+        if parent and parent.heading.level > 1:
+            last = next(each for each in reversed(layout.parts) if each.heading.start < parent.end)
+            return apply_edits(layout.text, [insert_after(layout, last_block(last), lines)])
+        return apply_edits(layout.text, [append_blocks(layout, lines)])
+    known = {layout.source(block) for twin in twins for block in twin.blocks}
+    steps = {row.line for table in theirs.tables for row in table.rows if row.step and row.status}
+    tables = [set(table.lines) for table in theirs.tables if all(row.line in steps for row in table.rows)]
+    new = [
+        block
+        for block in part.blocks
+        if theirs.source(block) not in known and not any(block.start in lines for lines in tables)
+    ]
+    if not new:
+        return layout.text
+    lines = []
+    for above, block in zip([last_block(twins[0]), *new], new, strict=False):
+        lines += [""] * (not above.kind == block.kind == "item") + theirs.lines[block.start : block.end]
+    anchor = last_block(twins[0])
+    if lines[0]:
+        edit = insert_lines(layout, anchor.end, lines + [""] * would_join(layout, anchor.end))
+    else:
+        edit = insert_after(layout, anchor, lines[1:])
+    return apply_edits(layout.text, [edit])
+
+
+def _name(part: Part) -> tuple[str, str | None]:
+    return part.key if part.parent else "", part.taken_at
+
+
+def _is_later(time: str | None, than: str | None) -> bool:
+    return time is not None and (than is None or from_wire(time) > from_wire(than))
+
+
+def _lines(text: str) -> list[str]:
+    """The last line is the one without a line end, and may be empty."""
+    lines = [line for line in split_lines(text) if line]
+    return lines if lines and not lines[-1].endswith(("\n", "\r")) else [*lines, ""]

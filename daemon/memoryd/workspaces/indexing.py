@@ -1,0 +1,80 @@
+"""Keeps the rows that hold a file's text in step with it. A passage that is unchanged keeps its row and its vector."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from memoryd import document
+from memoryd.core import Core
+from memoryd.protocol.memories import Record
+from memoryd.store import memories, project_files
+from memoryd.store.project_files import Opened
+from memoryd.workspaces.secrets import Redactor
+
+_BATCH = 500
+
+
+def records(core: Core, path: Path, file: document.File) -> dict[str, Record]:
+    """A file's passages by their ids, without their secrets and as yet without a project."""
+    saved = datetime.fromisoformat(file.updated_at) if file.updated_at else datetime.now(UTC)
+    found = {}
+    for passage in document.passages(Redactor(core).whole_file(file.text)):
+        entry = passage.entry
+        found[passage.id] = Record(
+            content=passage.text,
+            level="project",
+            title=passage.headings[-1] if passage.headings else None,
+            category=entry and entry.category,
+            source="file",
+            path=str(path),
+            line=passage.line,
+            metadata=entry.metadata | {"entryId": entry.id} if entry else {},
+            created_at=datetime.fromisoformat(entry.timestamp) if entry and entry.timestamp else saved,
+            updated_at=saved,
+        )
+    return found
+
+
+def index(core: Core, key: int, top: Path, path: Path, wanted: dict[str, Record]) -> None:
+    """Make one holder's rows for a file the wanted ones, in transactions short enough to let other writers in."""
+    with core.store.read() as db:
+        opened = project_files.get(db, key)
+        if opened is None:
+            return
+        prefix = _prefix(opened, path)
+        before = project_files.passages(db, opened.partition, prefix)
+    changes: list[tuple[str, Record | None]] = []
+    for id, passage in wanted.items():
+        record = replace(passage, project_id=opened.project)
+        if old := before.pop(prefix + id, None):
+            dated = record.created_at != record.updated_at
+            created_at = record.created_at if dated else old.record.created_at
+            record = replace(record, created_at=created_at, updated_at=old.record.updated_at)
+        if not old or old.record != record:
+            changes.append((prefix + id, record))
+    changes += dict.fromkeys(before).items()
+    for start in range(0, len(changes), _BATCH):
+        with core.store.write(durable=False) as db:
+            # Its partition may have been cleared or merged meanwhile.
+            if (opened := project_files.get(db, key)) is None:
+                return
+            for id, changed in changes[start : start + _BATCH]:
+                if changed:
+                    memories.put(db, opened.partition, id, changed, worktree=str(top))
+                elif stored := memories.get(db, opened.partition, id):
+                    memories.drop(db, opened.partition, stored.row)
+
+
+def keep_only(core: Core, key: int, paths: Iterable[Path]) -> None:
+    """Drop a holder's rows for any other file, such as one that was deleted while the daemon was down."""
+    with core.store.write(durable=False) as db:
+        if opened := project_files.get(db, key):
+            project_files.drop_passages(db, opened, [_prefix(opened, path) for path in paths])
+
+
+def _prefix(opened: Opened, path: Path) -> str:
+    return f"{opened.prefix}{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}:"

@@ -1,0 +1,57 @@
+"""Lists, reads and writes the daemon's own workspace files, for backup, export and sync. No root's file is touched."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from memoryd import document
+from memoryd.core import Core
+from memoryd.store import partitions, project_files, projects
+from memoryd.scopes.places import Place
+from memoryd.workspaces import locating
+from memoryd.workspaces.opening import ProjectFile, Workspaces
+from memoryd.workspaces.secrets import Redactor
+
+
+class WorkspaceFile(NamedTuple):
+    """A backup must keep `path` as it is below `locating.workspaces_folder`, since the database names its folder."""
+
+    project: str
+    path: Path
+
+    def read(self) -> document.File:
+        return document.read(self.path, within=self.path.parent)
+
+
+def files_of(core: Core, scope: str) -> list[WorkspaceFile]:
+    """The workspace files of a partition that exist, open or closed."""
+    with core.store.read() as db:
+        held = project_files.of_partition(db, partitions.find(db, scope))
+    own = [(each.project, locating.location_of(core, each.folder).path) for each in held if each.is_workspace]
+    return [WorkspaceFile(project, path) for project, path in own if path.exists()]
+
+
+def write(core: Core, scope: str, project: str, text: str, revision: str | None = None) -> str:
+    """Replace a workspace file's text, or make the file. With a `revision`, it is a conflict if it has moved on."""
+    clean = Redactor(core)(text)
+    file = _open(core, scope, project)
+    return core.part(Workspaces).edit(file, lambda old: document.replace(old, clean), revision)[1]
+
+
+def merge(core: Core, scope: str, project: str, text: str) -> str:
+    """Add to a workspace file what the text has and it lacks. Returns the new revision."""
+    clean = Redactor(core)(text)
+    return core.part(Workspaces).edit(_open(core, scope, project), lambda old: document.merge(old, clean))[1]
+
+
+def remove(core: Core, scope: str, project: str) -> None:
+    with core.store.write() as db:
+        for opened in project_files.of_project(db, partitions.find(db, scope), projects.family(db, project)):
+            if opened.is_workspace:
+                core.part(Workspaces).discard(db, opened)
+
+
+def _open(core: Core, scope: str, project: str) -> ProjectFile:
+    with core.store.read() as db:
+        place = Place(scope, partitions.find(db, scope), "named in a transfer", projects.family(db, project))
+    opened = core.part(Workspaces).hold(place, None)
+    return ProjectFile(opened, locating.location_of(core, opened.folder))
