@@ -120,13 +120,13 @@ def append_entry(call: Call, params: AppendEntryParams) -> EntryWritten:
 
 @command("project_memory_update_entry", Mode.FREE, action="project.update_entry")
 def update_entry(call: Call, params: UpdateEntryParams) -> EntryWritten:
-    """Replace an entry's content, which gives it a new id. With `revision`, it is a conflict if the file has moved on."""
+    """Replace an entry's content, which gives it a new id. A `revision` that is out of date is a conflict."""
     return editing.update_entry(call.core, _open(call), params.id, params.content, params.revision)
 
 
 @command("project_memory_remove_entry", Mode.FREE, action="project.remove_entry")
 def remove_entry(call: Call, params: EntryParams) -> Revised:
-    """Remove an entry. With `revision`, it is a conflict if the file has moved on."""
+    """Remove an entry. A `revision` that is out of date is a conflict."""
     return editing.remove_entry(call.core, _open(call), params.id, params.revision)
 
 

@@ -69,7 +69,9 @@ def hand_over(db: Db, opened: Opened, target: int) -> None:
     db.run("UPDATE project_files SET partition = ? WHERE key = ?", target, opened.key)
     rows = f"SELECT row FROM memories WHERE {_WITH_PREFIX}"
     db.run(f"UPDATE tags SET partition = ?3 WHERE memory IN ({rows})", opened.partition, opened.prefix, target)
-    db.run(f"UPDATE OR REPLACE memories SET partition = ?3 WHERE {_WITH_PREFIX}", opened.partition, opened.prefix, target)
+    db.run(
+        f"UPDATE OR REPLACE memories SET partition = ?3 WHERE {_WITH_PREFIX}", opened.partition, opened.prefix, target
+    )
     db.changed.reloaded |= {opened.partition, target}
 
 

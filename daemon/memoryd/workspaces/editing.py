@@ -62,7 +62,9 @@ def init(core: Core, file: ProjectFile, params: InitParams) -> Revised:
     return _write(core, file, edit, clean)
 
 
-def update_workflow(core: Core, file: ProjectFile, step: str, status: document.Status, timestamp: str | None) -> Revised:
+def update_workflow(
+    core: Core, file: ProjectFile, step: str, status: document.Status, timestamp: str | None
+) -> Revised:
     clean = Redactor(core)
     step, timestamp = clean(step), timestamp or now()
     return _write(core, file, lambda text: document.update_workflow(text, step, status, timestamp), clean)

@@ -28,7 +28,7 @@ def records(core: Core, path: Path, file: document.File) -> dict[str, Record]:
             content=passage.text,
             level="project",
             title=passage.headings[-1] if passage.headings else None,
-            category=entry and entry.category,
+            category=entry.category if entry else None,
             source="file",
             path=str(path),
             line=passage.line,

@@ -45,7 +45,7 @@ def read_document(core: Core, caller: Caller, place: Place) -> document.Document
 
 
 def folder_of(core: Core, caller: Caller, place: Place) -> str | None:
-    """The `folder` that the store has, or would have, for the place. None stands for a workspace file yet to be made."""
+    """The `folder` that the store has, or would have, for the place. None is a workspace file yet to be made."""
     if not place.project:
         raise BadParams("name a project with `root` or `projectId`; the user's home folder is no project")
     if place.worktree:

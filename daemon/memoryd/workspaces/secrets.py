@@ -1,6 +1,6 @@
 """Keeps secrets out of what is written to a memory file, and out of what is taken from one."""
 
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from memoryd import redaction
 from memoryd.core import Core
@@ -20,12 +20,12 @@ class Redactor:
             return value
         clean, count = redaction.redact_json(value)
         self.count += count
-        return cast(T, clean)
+        return clean
 
     def whole_file(self, text: str) -> str:
         """Every line keeps its number. A file is redacted whole, since a private key may span several passages."""
         pieces, done = [], 0
         for secret in redaction.find(text) if self._is_on else ():
-            pieces += [text[done : secret.start], "[REDACTED]", "\n" * text.count("\n", secret.start, secret.end)]
+            pieces += [text[done : secret.start], redaction.MARK, "\n" * text.count("\n", secret.start, secret.end)]
             done = secret.end
         return "".join(pieces) + text[done:]

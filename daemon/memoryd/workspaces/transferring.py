@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from memoryd import document
 from memoryd.core import Core
-from memoryd.store import partitions, project_files, projects
 from memoryd.scopes.places import Place
+from memoryd.store import partitions, project_files, projects
 from memoryd.workspaces import locating
 from memoryd.workspaces.opening import ProjectFile, Workspaces
 from memoryd.workspaces.secrets import Redactor

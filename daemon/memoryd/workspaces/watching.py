@@ -1,4 +1,4 @@
-"""Watches a changing set of folders. A watchfiles watcher cannot be changed, so the set is cut into replaceable shards."""
+"""Watches a changing set of folders. A watchfiles watcher cannot be changed, so the set is cut into shards."""
 
 import logging
 import math
@@ -6,6 +6,10 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from watchfiles._rust_notify import RustNotify
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +38,7 @@ class Watcher:
         with self._lock:
             if self._closed:
                 return
-            kept = [shard for shard in self._shards if not shard.is_stale and shard.folders <= wanted.keys()]
+            kept = [shard for shard in self._shards if shard.folders.keys() <= wanted.keys() and shard.is_live()]
             if len(wanted) > sum(len(shard.folders) for shard in kept):
                 kept = [shard for shard in kept if len(shard.folders) == _SHARD_FOLDERS]
             covered = set[str]().union(*(shard.folders for shard in kept))
@@ -60,22 +64,17 @@ class _Shard(threading.Thread):
     """It is stale once one of its folders has gone, since a folder made anew at that path is not watched."""
 
     def __init__(self, folders: list[str], step: float, report: Report) -> None:
-        # The public `watch` begins only when it is first iterated, so nobody could tell from when a save is seen.
-        from watchfiles._rust_notify import RustNotify
-
         super().__init__(name="watcher", daemon=True)
-        self.folders = set(folders)
-        self.is_stale = False
+        self.folders = {folder: _inode(folder) for folder in folders}
+        self._is_stale = False
         self.ends_at = math.inf
         self._step = round(step * 1000)
         self._report = report
-        try:
-            # The last argument passes over a folder that may not be read, or has just gone.
-            self._notify = RustNotify(folders, False, False, 0, False, True)
-        except (OSError, RuntimeError) as error:
-            log.warning("cannot watch %d folders, so they are polled: %s", len(folders), error)
-            self._notify = RustNotify(list(filter(os.path.isdir, folders)), False, True, self._step * 20, False, True)
+        self._notify = _subscribe(folders, self._step)
         self.start()
+
+    def is_live(self) -> bool:
+        return not self._is_stale and all(_inode(folder) == inode for folder, inode in self.folders.items())
 
     def is_set(self) -> bool:
         """watchfiles asks this of its stop event."""
@@ -85,9 +84,33 @@ class _Shard(threading.Thread):
         with self._notify:
             try:
                 while isinstance(events := self._notify.watch(2 * self._step, self._step, 0, self), set):
-                    self.is_stale |= any(change == _DELETED and path in self.folders for change, path in events)
+                    self._is_stale |= any(change == _DELETED and path in self.folders for change, path in events)
                     self._report({path for _, path in events})
             except (OSError, RuntimeError) as error:
                 log.warning("a watcher failed with %s, and is replaced", type(error).__name__)
-                self.is_stale = True
+                self._is_stale = True
                 self._report(None)
+
+
+def _subscribe(folders: list[str], step: int) -> "RustNotify":
+    """The public `watchfiles.watch` begins only once it is iterated, so nobody could tell from when a save is seen."""
+    from watchfiles._rust_notify import RustNotify
+
+    def subscribe(*, polling: bool = False, lenient: bool = False) -> RustNotify:
+        return RustNotify(folders, False, polling, 20 * step, False, lenient)
+
+    try:
+        return subscribe()
+    except (FileNotFoundError, PermissionError):
+        return subscribe(lenient=True)
+    except (OSError, RuntimeError) as error:
+        log.warning("cannot watch %d folders, so they are polled: %s", len(folders), error)
+        folders = list(filter(os.path.isdir, folders))
+        return subscribe(polling=True, lenient=True)
+
+
+def _inode(folder: str) -> int | None:
+    try:
+        return os.stat(folder).st_ino
+    except OSError:
+        return None
