@@ -108,7 +108,7 @@ class Connection:
             await self._refuse(messages.failure(Raw(body.request_id), body.error))
             return
         try:
-            message = messages.read(body)
+            message = await asyncio.to_thread(messages.read, body) if len(body) > _READ_BYTES else messages.read(body)
         except Unreadable as problem:
             await self._refuse(problem.answer)
             return

@@ -1,6 +1,8 @@
 """JSON-RPC 2.0 messages: reading the envelope of a request, and writing answers."""
 
+import itertools
 import json
+import re
 from typing import Any
 
 import msgspec
@@ -8,6 +10,10 @@ from msgspec import UNSET, Raw
 
 from memoryd.errors import BadJson, BadParams, BadRequest, Limit, MemorydError
 from memoryd.framing import glimpse_id
+
+MAX_VALUES = 1_000_000
+# Each match runs to the next comma or opening bracket that is not inside a string.
+_OPENER = re.compile(rb'(?:[^",\[{]++|"(?:[^"\\]++|\\.?)*+"?)*+(?:[,\[{]|\Z)', re.DOTALL)
 
 
 class Envelope(msgspec.Struct):
@@ -32,6 +38,8 @@ _decode = msgspec.json.Decoder(Envelope).decode
 
 
 def read(body: bytes) -> Envelope:
+    if len(body) > MAX_VALUES and _has_too_many_values(body):
+        raise Unreadable(Raw(glimpse_id(body)), Limit(f"a message may hold {MAX_VALUES:,} JSON values at most"))
     try:
         message = _decode(body)
     except RecursionError:
@@ -61,6 +69,13 @@ def failure(id: object, error: MemorydError) -> bytes:
 
 def notification(method: str, params: object) -> bytes:
     return msgspec.json.encode({"jsonrpc": "2.0", "method": method, "params": params})
+
+
+def _has_too_many_values(body: bytes) -> bool:
+    """Decoded, a frame full of empty lists would take thirty times its size before any other limit was looked at."""
+    if sum(map(body.count, (b",", b"[", b"{"))) <= MAX_VALUES:
+        return False
+    return any(True for _ in itertools.islice(_OPENER.finditer(body), MAX_VALUES, MAX_VALUES + 1))
 
 
 def _diagnose(body: bytes, error: Exception) -> Unreadable:
