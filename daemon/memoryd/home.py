@@ -22,14 +22,22 @@ class Home:
         self.config = self.path / "config.toml"
         self.log = self.path / "daemon.log"
         self.daemon_lock = self.path / "daemon.lock"
-        self.launch_lock = self.path / "launch.lock"
+        self.backup = self.path / "backup.db"
+        self.damage_mark = self.path / "needs-repair"
         self.card = self.path / "daemon.json"
-        self.socket = system.socket_path(self.path)
+
+    @property
+    def socket(self) -> Path:
+        return system.socket_path(self.path)
+
+    @property
+    def launch_lock(self) -> Path:
+        return self.socket.with_name(f"{self.socket.stem}.launch")
 
     def create(self) -> None:
         """Make the home and the socket's folder, private to this user."""
-        for folder in {self.path, self.socket.parent}:
-            system.make_private_folder(folder)
+        system.make_private_folder(self.path)
+        system.make_private_folder(self.socket.parent)
 
     def read_card(self) -> dict[str, Any] | None:
         """What the daemon wrote about itself. A daemon that stops in good order removes it; a killed one cannot."""

@@ -1,25 +1,28 @@
 """All that depends on the operating system: sockets, ownership and detaching. Linux and macOS so far."""
 
+import fcntl
 import os
+import resource
 import socket
 import stat
 import sys
+import zlib
 from pathlib import Path
 
 from memoryd.errors import Forbidden, Storage
 
 _LONGEST_SOCKET_PATH = 100
+_OPEN_FILES = 8192
 
 
 def socket_path(home: Path) -> Path:
-    """The socket lies in the home, unless that path is too long to bind."""
-    path = home / "daemon.sock"
-    if len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH:
-        return path
-    import hashlib
-
-    # TMPDIR differs between a user's programs, and they must all arrive at one path.
-    return Path(f"/tmp/memoryd-{os.getuid()}") / f"{hashlib.sha256(os.fsencode(home)).hexdigest()[:24]}.sock"
+    """The socket lies in the home, unless that is read-only or its path is too long to bind."""
+    name, usual = os.fsencode(home), home / "daemon.sock"
+    # TMPDIR differs between a user's programs, and they must all arrive at one path. hashlib is slow to import.
+    spare = Path(f"/tmp/memoryd-{os.getuid()}/{zlib.crc32(name):08x}{zlib.crc32(name[::-1]):08x}.sock")
+    if len(os.fsencode(usual)) > _LONGEST_SOCKET_PATH or (_is_own(spare.parent) and os.path.exists(spare)):
+        return spare
+    return spare if os.path.isdir(home) and not os.access(home, os.W_OK) and not answers(usual) else usual
 
 
 def make_private_folder(folder: Path) -> None:
@@ -28,7 +31,7 @@ def make_private_folder(folder: Path) -> None:
         mode = _require_own(folder).st_mode
         if mode & stat.S_ISVTX:
             raise Forbidden(f"{folder} is shared by all users: choose a folder of your own")
-        if mode & 0o077:
+        if mode & 0o077 and os.access(folder, os.W_OK):
             folder.chmod(mode & 0o700)
     except OSError as error:
         raise Storage(f"cannot use the folder {folder}: {error.strerror}") from error
@@ -44,7 +47,18 @@ def connect(path: Path) -> socket.socket | None:
     except (FileNotFoundError, NotADirectoryError, ConnectionError):
         link.close()
         return None
+    except OSError as error:
+        link.close()
+        raise Forbidden(f"cannot reach the socket {path}: {error.strerror}") from error
     return link
+
+
+def answers(path: Path) -> bool:
+    """Whether something listens on a socket."""
+    link = connect(path)
+    if link:
+        link.close()
+    return link is not None
 
 
 def peer_pid(link: socket.socket) -> int:
@@ -62,6 +76,33 @@ def listen(path: Path) -> socket.socket:
     path.chmod(0o600)
     listener.listen(socket.SOMAXCONN)
     return listener
+
+
+def try_lock(path: Path) -> int | None:
+    """Lock a file until the returned descriptor is closed, or return None if it is taken. It may be read-only."""
+    descriptor = os.open(path, os.O_CREAT | os.O_RDWR if os.access(path.parent, os.W_OK) else os.O_RDONLY, 0o600)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        return None
+    return descriptor
+
+
+def sync_to_disk(path: Path) -> None:
+    """Make a file's bytes, or a folder's names, durable."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def allow_many_connections() -> None:
+    """macOS starts a program with room for only 256 open files."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(hard, _OPEN_FILES), hard))
 
 
 def detach() -> None:
@@ -86,6 +127,10 @@ def sqlite_vec_would_crash() -> bool:
     from numpy._core._multiarray_umath import __cpu_features__
 
     return not __cpu_features__["AVX"]
+
+
+def _is_own(path: Path) -> bool:
+    return os.path.lexists(path) and path.lstat().st_uid == os.getuid()
 
 
 def _require_own(path: Path) -> os.stat_result:

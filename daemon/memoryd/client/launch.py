@@ -4,6 +4,8 @@ import os
 import socket
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from memoryd import __version__, system
 from memoryd.errors import Storage, Unavailable
@@ -65,23 +67,32 @@ def stop(home: Home) -> bool:
     return True
 
 
-def _launch(home: Home) -> socket.socket:
-    """Clients take turns here, so an older one cannot slip its daemon in while a newer one replaces it."""
-    import filelock
-
+@contextmanager
+def turn(home: Home) -> Iterator[None]:
+    """Keep other clients from starting a daemon, so that an older one cannot slip in while it is replaced."""
     home.create()
+    deadline = time.monotonic() + _LAUNCH_SECONDS
     try:
-        with filelock.FileLock(home.launch_lock, _LAUNCH_SECONDS, mode=0o600):
-            if link := connect_running(home):
-                return link
-            if _is_older(home):
-                stop(home)
-            output = spawn(home).communicate()[0]
-            link = system.connect(home.socket)
-    except filelock.Timeout:
-        raise Unavailable(f"another program has been starting the daemon for minutes; see {home.log}") from None
+        while (lock := system.try_lock(home.launch_lock)) is None:
+            if time.monotonic() > deadline:
+                raise Unavailable(f"another program has been starting the daemon for minutes; see {home.log}")
+            time.sleep(0.01)
     except OSError as error:
         raise Storage(f"cannot start the daemon in {home.path}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        os.close(lock)
+
+
+def _launch(home: Home) -> socket.socket:
+    with turn(home):
+        if link := connect_running(home):
+            return link
+        if _is_older(home):
+            stop(home)
+        output = spawn(home).communicate()[0]
+        link = system.connect(home.socket)
     if link is None:
         raise Unavailable(f"the daemon did not start: {output.decode(errors='replace').strip() or f'see {home.log}'}")
     return link

@@ -1,6 +1,6 @@
 """What a daemon says about itself."""
 
-from memoryd.protocol.base import Result
+from memoryd.protocol.base import Folder, Params, Result
 
 
 class DaemonStatus(Result, kw_only=True):
@@ -21,3 +21,12 @@ class Check(Result, kw_only=True):
 
 class Checks(Result, kw_only=True):
     checks: list[Check]
+
+
+class BackupParams(Params, kw_only=True):
+    path: Folder
+
+
+class BackedUp(Result, kw_only=True):
+    path: str
+    count: int

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import json
 import logging
 import os
 import signal
@@ -14,17 +13,17 @@ from contextlib import suppress
 # numpy only does small sums here, and a pool of BLAS threads would cost RAM and compete with the model.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import filelock
 import msgspec
 
 from memoryd import __version__, config, system
+from memoryd.backups import replacing
 from memoryd.core import Core
 from memoryd.dispatch.running import Dispatcher
 from memoryd.dispatch.table import Table
 from memoryd.errors import Conflict, Storage
 from memoryd.home import Home
 from memoryd.server import logs
-from memoryd.server.connection import Connection
+from memoryd.server.listener import Listener
 from memoryd.store.database import Store
 
 log = logging.getLogger(__name__)
@@ -36,6 +35,13 @@ _SWITCH_SECONDS = 0.001
 
 def run(home: Home, *, on_demand: bool, on_ready: Callable[[], None], ephemeral: bool = False) -> None:
     """Serve until stopped. Only a daemon that was started `on_demand` leaves when it is idle."""
+    try:
+        _run(home, on_demand, on_ready, ephemeral)
+    except OSError as error:
+        raise Storage(f"cannot use {error.filename or home.path}: {error.strerror}") from error
+
+
+def _run(home: Home, on_demand: bool, on_ready: Callable[[], None], ephemeral: bool) -> None:
     home.create()
     settings = _read_config(home)
     lock = _take_lock(home)
@@ -46,13 +52,12 @@ def run(home: Home, *, on_demand: bool, on_ready: Callable[[], None], ephemeral:
     logs.start(None if ephemeral else home.log, settings.daemon.log_level)
     # A query must not wait the default 5 ms each time that it needs the interpreter back from bulk work.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    system.allow_many_connections()
     try:
-        store = Store(None if ephemeral else home.database)
+        store = Store(None) if ephemeral else _open_store(home)
         asyncio.run(_serve(home, settings, store, settings.daemon.idle_minutes * 60 if on_demand else None, on_ready))
-    except OSError as error:
-        raise Storage(f"cannot use {error.filename or home.path}: {error.strerror}") from error
     finally:
-        lock.release()
+        os.close(lock)
 
 
 def _read_config(home: Home) -> config.Config:
@@ -67,21 +72,22 @@ def _read_config(home: Home) -> config.Config:
     return msgspec.structs.replace(settings, embedding=embedding)
 
 
-def _take_lock(home: Home) -> filelock.BaseFileLock | None:
-    """None if another daemon serves. One that holds the lock and does not answer is starting or stopping."""
-    lock = filelock.FileLock(home.daemon_lock, mode=0o600)
+def _take_lock(home: Home) -> int | None:
+    """The descriptor that holds the home's lock, or None if a daemon serves the home."""
     deadline = time.monotonic() + _LOCK_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            lock.acquire(timeout=0.05, poll_interval=0.01)
-            return lock
-        except filelock.Timeout:
-            if link := system.connect(home.socket):
-                link.close()
-                return None
-        except OSError as error:
-            raise Storage(f"cannot lock {home.daemon_lock}: {error.strerror}") from error
-    raise Conflict(f"a daemon holds {home.daemon_lock} but does not answer: stop it with `memoryd stop`")
+    # A daemon that holds the lock and does not answer is starting or stopping.
+    while (lock := system.try_lock(home.daemon_lock)) is None and not system.answers(home.socket):
+        if time.monotonic() > deadline:
+            raise Conflict(f"a daemon holds {home.daemon_lock} but does not answer: stop it with `memoryd stop`")
+        time.sleep(0.02)
+    return lock
+
+
+def _open_store(home: Home) -> Store:
+    """A database that was found damaged is repaired here if that loses nothing. If not, it only serves reads."""
+    replacing.require_present(home)
+    is_damaged = home.damage_mark.exists() and not replacing.heal(home)
+    return Store(home.database, is_damaged=is_damaged)
 
 
 async def _serve(
@@ -90,7 +96,7 @@ async def _serve(
     table = Table()
     core = Core(home, settings, store, [Dispatcher, *table.parts])
     core.part(Dispatcher).table = table
-    listener = _Listener(core)
+    listener = Listener(core)
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         core.loop.add_signal_handler(number, stop.set)
@@ -107,7 +113,7 @@ async def _serve(
         await core.close()
 
 
-async def _watch(core: Core, listener: "_Listener", stop: asyncio.Event, idle_seconds: float | None) -> None:
+async def _watch(core: Core, listener: Listener, stop: asyncio.Event, idle_seconds: float | None) -> None:
     while True:
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), min(_WATCH_SECONDS, idle_seconds or _WATCH_SECONDS))
@@ -118,48 +124,10 @@ async def _watch(core: Core, listener: "_Listener", stop: asyncio.Event, idle_se
         if core.store.is_orphaned() or not core.home.path.is_dir():
             log.warning("the home or its database is gone")
             return
-        if not core.home.socket.exists():
+        if core.store.is_damaged and not core.home.damage_mark.exists():
+            log.error("the database is damaged; the next daemon tries to repair it")
+            core.home.damage_mark.touch(mode=0o600)
+            return
+        if not listener.socket.exists():
             log.warning("the socket was deleted, and is bound again")
-            core.home.create()
             await listener.open()
-
-
-class _Listener:
-    """The socket, and the card that tells clients which daemon is behind it."""
-
-    def __init__(self, core: Core) -> None:
-        self.last_used = time.monotonic()
-        self._core = core
-        self._server: asyncio.Server | None = None
-        self._connections: set[Connection] = set()
-
-    async def open(self) -> None:
-        home = self._core.home
-        if self._server:
-            self._server.close()
-        card = {"pid": os.getpid(), "version": __version__, "ephemeral": self._core.store.path is None}
-        # On a full disk the daemon can still serve reads, and clients can do without the card.
-        with suppress(OSError):
-            home.card.touch(mode=0o600)
-            home.card.write_text(json.dumps(card))
-        self._server = await asyncio.start_unix_server(self._accept, sock=system.listen(home.socket), backlog=1024)
-
-    async def close(self) -> None:
-        home = self._core.home
-        if self._server:
-            self._server.close()
-        # If the home was deleted, these paths may be those of a successor by now.
-        if (home.read_card() or {}).get("pid") == os.getpid():
-            for path in (home.socket, home.card):
-                with suppress(OSError):
-                    path.unlink()
-        await asyncio.gather(*(connection.finish() for connection in self._connections))
-
-    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        connection = Connection(self._core, reader, writer)
-        self._connections.add(connection)
-        self._core.spawn(connection.serve()).add_done_callback(lambda _: self._leave(connection))
-
-    def _leave(self, connection: Connection) -> None:
-        self._connections.discard(connection)
-        self.last_used = time.monotonic()

@@ -19,13 +19,17 @@ log = logging.getLogger(__name__)
 _BUSY_MILLISECONDS = 15_000
 _CAUSES: dict[type[apsw.Error], str] = {
     apsw.FullError: "the disk is full: free some space and try again",
-    apsw.ReadOnlyError: "it is read-only",
-    apsw.CantOpenError: "it cannot be opened: check the permissions of the home",
+    apsw.ReadOnlyError: "it or its folder is read-only",
+    apsw.CantOpenError: "its folder is read-only, or full",
     apsw.IOError: "the disk gave an error, or is full",
     apsw.BusyError: "another program holds it locked",
-    apsw.CorruptError: "it is damaged: run `memoryd doctor`",
-    apsw.NotADBError: "it is damaged: run `memoryd doctor`",
 }
+DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+
+
+class Damaged(Storage):
+    def __init__(self, path: Path | None, problem: str = "is damaged") -> None:
+        super().__init__(f"the database {path} {problem}, and is left as it is: run `memoryd doctor`")
 
 
 @dataclass
@@ -71,25 +75,23 @@ class Store:
     """The database of one home, or one in RAM if `path` is None.
 
     Each function in `on_commit` hears of every commit, in order and before the writer is answered, so it must be quick.
+    Once SQLite has met damage, `is_damaged` is set and nothing more is written.
     """
 
-    def __init__(self, path: Path | None) -> None:
+    _writer: Db
+    _durable: bool
+
+    def __init__(self, path: Path | None, *, is_damaged: bool = False) -> None:
         self.path = path
         self.on_commit: list[Callable[[Changes], None]] = []
         self._lock = threading.RLock()
         self._writing_thread: int | None = None
         self._readers: list[Db] = []
-        self._durable = True
+        self._wal_holds_erased = False
+        self.is_damaged = is_damaged
         with self._reporting():
-            if path:
-                migrations.refuse_newer(path)
-                path.touch(mode=0o600)
-            self._writer = self._connect()
-            self._writer.pragma("journal_mode", "wal")
-            migrations.migrate(self._writer)
+            self._open()
         self._inode = path.stat().st_ino if path else None
-        # A crash may have come between an erasure and the emptying of the WAL.
-        self._empty_wal()
 
     @contextmanager
     def read(self) -> Iterator[Db]:
@@ -99,8 +101,9 @@ class Store:
                 yield self._writer
             return
         with self._reporting():
+            readers = self._readers
             try:
-                db = self._readers.pop()
+                db = readers.pop()
             except IndexError:
                 db = self._connect()
                 db.pragma("query_only", True)
@@ -108,7 +111,7 @@ class Store:
                 with db:
                     yield db
             finally:
-                self._readers.append(db)
+                readers.append(db)
 
     @contextmanager
     def write(self, *, durable: bool = True) -> Iterator[Db]:
@@ -118,10 +121,13 @@ class Store:
             yield self._writer
             return
         with self._lock, self._reporting():
-            db = self._writer
-            changes = db.changed = Changes()
             if self.is_orphaned():
                 raise Storage(f"the database {self.path} was deleted or replaced while the daemon ran")
+            if self._hindrance and not self.is_damaged:
+                self._writer.close()
+                self._open()
+            db = self._writer
+            changes = db.changed = Changes()
             if durable != self._durable:
                 db.pragma("synchronous", "full" if durable else "normal")
                 self._durable = durable
@@ -129,6 +135,8 @@ class Store:
             try:
                 with db:
                     yield db
+                    if self.is_damaged and db.txn_state() == apsw.SQLITE_TXN_WRITE:
+                        raise Damaged(self.path)
             finally:
                 self._writing_thread = None
             for listener in self.on_commit:
@@ -152,10 +160,41 @@ class Store:
     def close(self) -> None:
         with self._lock:
             for db in (*self._readers, self._writer):
+                # Closing would otherwise copy the WAL into the damaged file.
+                db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, self.is_damaged)
                 db.close(force=True)
 
+    def _open(self) -> None:
+        """Where the disk is full or read-only, open for reading only. Each later write tries again."""
+        self._durable = True
+        self._hindrance: apsw.Error | None = None
+        self._uri = self.path.as_uri() if self.path else ":memory:"
+        try:
+            if self.is_damaged:
+                raise apsw.ReadOnlyError
+            if self.path and not self.path.exists():
+                self.path.touch(mode=0o600)
+            migrations.refuse_newer(self.path)
+            self._writer = self._connect()
+            self._writer.pragma("journal_mode", "wal")
+            if self._writer.readonly("main"):
+                raise apsw.ReadOnlyError
+            migrations.migrate(self._writer)
+            # A crash may have come between an erasure and the emptying of the WAL.
+            self._empty_wal()
+        except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.FullError, apsw.IOError) as error:
+            self._hindrance = error
+            # SQLite reads a WAL database without making files beside it only if it is told that nothing changes.
+            wal = Path(f"{self.path}-wal")
+            self._uri += "?mode=ro" if wal.exists() and wal.stat().st_size else "?mode=ro&immutable=1"
+            self._writer = self._connect()
+            if self._writer.pragma("user_version") != migrations.latest():
+                raise
+        finally:
+            self._readers = []
+
     def _connect(self) -> Db:
-        db = Db(str(self.path or ":memory:"), statementcachesize=200)
+        db = Db(self._uri, flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI, statementcachesize=200)
         db.set_busy_timeout(_BUSY_MILLISECONDS)
         for name in ("foreign_keys", "secure_delete", "fullfsync"):
             db.pragma(name, True)
@@ -178,5 +217,11 @@ class Store:
     def _reporting(self) -> Iterator[None]:
         try:
             yield
+        except DAMAGE as error:
+            self.is_damaged = True
+            raise Damaged(self.path) from error
         except tuple(_CAUSES) as error:
-            raise Storage(f"cannot use the database {self.path}: {_CAUSES[type(error)]}") from error
+            if self.is_damaged:
+                raise Damaged(self.path) from error
+            cause = self._hindrance if isinstance(error, apsw.ReadOnlyError) and self._hindrance else error
+            raise Storage(f"cannot write to the database {self.path}: {_CAUSES[type(cause)]}") from error

@@ -14,9 +14,9 @@ def latest() -> int:
     return max(int(folder.name) for folder in SCHEMA.iterdir() if folder.name.isdigit())
 
 
-def refuse_newer(path: Path) -> None:
+def refuse_newer(path: Path | None) -> None:
     """Look through a read-only connection, since closing any other kind would write to the file."""
-    if not path.exists():
+    if path is None:
         return
     with closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)) as db:
         version = db.pragma("user_version")

@@ -7,7 +7,7 @@ from typing import Any
 from memoryd.cli import asking, output
 from memoryd.cli.parsing import Arguments, Commands
 from memoryd.client import Client, launch
-from memoryd.errors import BadJson, BadParams, MemorydError
+from memoryd.errors import BadJson, BadParams
 from memoryd.home import Home
 
 
@@ -15,7 +15,6 @@ def register(commands: Commands) -> None:
     commands.add("serve", serve).add_argument("--ephemeral", action="store_true", help="keep all memories in RAM only")
     commands.add_printing("stop", stop)
     commands.add_printing("status", status)
-    commands.add_printing("doctor", doctor)
     parser = commands.add_printing("prepare", prepare)
     parser.add_argument("--from", dest="source", metavar="FOLDER", help="take the model's files from here, not the hub")
     parser = commands.add_printing("call", call)
@@ -58,26 +57,6 @@ def status(arguments: Arguments) -> None:
     ]
     whole = daemon | {"memoryScope": scope, "totalMemories": total, "embedding": model}
     output.result(arguments, whole, lambda: output.table((), rows))
-
-
-def doctor(arguments: Arguments) -> int:
-    """Check the config, the daemon, the database and the model."""
-    from memoryd import config
-
-    home = Home()
-    checks = []
-    try:
-        config.load(home.config)
-        checks.append(
-            {"name": "config", "ok": True, "detail": str(home.config) if home.config.exists() else "defaults"}
-        )
-        found = asking.call("memoryd_check")["checks"]
-        checks += [{"name": "daemon", "ok": True, "detail": f"listening on {home.socket}"}, *found]
-    except MemorydError as error:
-        checks.append({"name": "daemon" if checks else "config", "ok": False, "detail": str(error)})
-    lines = [f"{'ok  ' if check['ok'] else 'FAIL'}  {check['name']:<9} {check['detail']}" for check in checks]
-    output.result(arguments, {"checks": checks}, "\n".join(lines))
-    return 0 if all(check["ok"] for check in checks) else 1
 
 
 def prepare(arguments: Arguments) -> None:

@@ -1,0 +1,1 @@
+"""Keeps the store recoverable: the rolling backup, backups on request, audits and repair."""

@@ -1,0 +1,99 @@
+"""The rolling backup: a second database that holds the version log and the small tables, and nothing derived.
+
+It is brought up to date by reading rows, so its cost follows the changes, and a damaged page is never copied into it.
+"""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import apsw
+
+from memoryd.store import migrations
+from memoryd.store.database import DAMAGE, Db
+
+# The tables that can be made again from the version log.
+DERIVED = ("memories", "tags", "vectors", "backlog")
+
+
+class Unusable(Exception):
+    """SQLite could not read or write one of the files."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__(str(cause) if isinstance(cause, apsw.Error) else "it holds bytes that are not text")
+        self.is_damage = isinstance(cause, (*DAMAGE, apsw.ConstraintError, UnicodeError))
+
+
+def catch_up(source: Path, backup: Path, *, log_only: bool = False) -> None:
+    """Copy the versions that the backup lacks, erase what was erased, and unless `log_only` copy the small tables."""
+    backup.touch(mode=0o600)
+    with reporting(), closing(connect(backup)) as db:
+        migrations.migrate(db)
+        db.run("ATTACH ? AS live", f"{source.as_uri()}?mode=ro")
+        with db:
+            is_new = not db.row("SELECT 1 FROM main.settings")
+            if _has_diverged(db):
+                db.run("DELETE FROM main.versions")
+                db.run("DELETE FROM main.partitions")
+            _copy_log(db)
+            for table in ["partitions"] if log_only and not is_new else small_tables(db):
+                db.run(f"DELETE FROM main.{table}")
+                db.run(f"INSERT INTO main.{table} SELECT * FROM live.{table}")
+
+
+def small_tables(db: Db) -> list[str]:
+    """All tables but the version log and the derived ones."""
+    names = db.column("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
+    return [name for name in names if name not in (*DERIVED, "versions")]
+
+
+def connect(path: Path) -> Db:
+    """A connection with a rollback journal, so that nothing lies beside the file between transactions."""
+    db = Db(path.as_uri(), flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+    db.set_busy_timeout(15_000)
+    db.pragma("secure_delete", True)
+    db.pragma("temp_store", "memory")
+    return db
+
+
+def remove(path: Path) -> None:
+    for suffix in ("", "-journal"):
+        with suppress(OSError):
+            Path(f"{path}{suffix}").unlink()
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    try:
+        yield
+    except (apsw.Error, UnicodeError) as error:
+        raise Unusable(error) from error
+
+
+def _has_diverged(db: Db) -> bool:
+    """Whether the live log does not continue the backup's, as after the database was replaced by another."""
+    sql = """SELECT 1 FROM main.partitions AS p
+             CROSS JOIN main.versions AS ours ON partition = p.key AND ours.tick = p.tick
+             WHERE ours.version IS NOT (SELECT version FROM live.versions WHERE partition = p.key AND tick = p.tick)"""
+    return bool(db.row(sql))
+
+
+def _copy_log(db: Db) -> None:
+    behind = db.rows(
+        """SELECT key, coalesce(ours.tick, 0)
+           FROM live.partitions AS theirs LEFT JOIN main.partitions AS ours USING (key)
+           WHERE theirs.tick > coalesce(ours.tick, 0)"""
+    )
+    for partition, tick in behind:
+        # A new version can change the older ones of its memory: they stop being heads, or lose their text.
+        db.run(
+            """UPDATE main.versions AS ours SET (head, body) = (
+                   SELECT head, iif(body IS NULL, NULL, ours.body) FROM live.versions
+                   WHERE partition = ?1 AND tick = ours.tick
+               ) WHERE partition = ?1 AND id IN (SELECT id FROM live.versions WHERE partition = ?1 AND tick > ?2)""",
+            partition,
+            tick,
+        )
+        db.run(
+            "INSERT INTO main.versions SELECT * FROM live.versions WHERE partition = ? AND tick > ?", partition, tick
+        )
