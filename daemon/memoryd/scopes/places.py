@@ -35,6 +35,8 @@ def resolve(store: Store, caller: Caller, named: Placed) -> Place:
     with store.read() as db:
         scope, reason = scope_for(db, caller, named)
         partition = (partitions.ensure if store.is_writing() else partitions.find)(db, scope)
+        if store.is_writing() and caller.roots is not None:
+            db.changed.roots = caller.roots
         family = projects.family(db, named.project_id) if named.project_id else ()
     worktree = None
     if named.root is not None:

@@ -1,6 +1,7 @@
 """One client on the socket. Our commands go to the table, and any other message to the connection's guest."""
 
 import asyncio
+import gc
 import importlib
 import threading
 from collections.abc import Callable
@@ -11,16 +12,17 @@ import msgspec
 from msgspec import UNSET, Raw
 
 from memoryd.core import Core, Guest
+from memoryd.dispatch import messages
 from memoryd.dispatch.call import Call
+from memoryd.dispatch.messages import Envelope, Unreadable
 from memoryd.dispatch.running import Dispatcher, Given, execute
 from memoryd.dispatch.table import Command, Mode
 from memoryd.errors import BadJson, BadRequest, Cancelled, Limit, MemorydError, Unavailable, UnknownMethod
 from memoryd.framing import Frames, Oversized, frame
 from memoryd.scopes.callers import Caller
-from memoryd.server import messages
-from memoryd.server.messages import Envelope, Unreadable
 
 _READ_BYTES = 1 << 18
+_LARGE_BYTES = 4 << 20
 _MOST_UNREAD_BYTES = 8 << 20
 _MOST_LONG_REQUESTS = 32
 _FINISH_SECONDS = 5
@@ -99,18 +101,23 @@ class Connection:
                     async with self._handling:
                         await self._handle(body)
                     await self.drain()
+                    # Some messages are handled without waiting, so a flood of them would keep the loop to itself.
+                    await asyncio.sleep(0)
+                    if isinstance(body, bytes) and len(body) > _LARGE_BYTES:
+                        # The traceback of a refusal holds the message in a cycle, which might stay for long.
+                        gc.collect()
             except BadRequest as error:
                 self.send(messages.failure(None, error))
                 return
 
     async def _handle(self, body: bytes | Oversized) -> None:
         if isinstance(body, Oversized):
-            await self._refuse(messages.failure(Raw(body.request_id), body.error))
+            self.send(messages.failure(Raw(body.request_id), body.error))
             return
         try:
             message = await asyncio.to_thread(messages.read, body) if len(body) > _READ_BYTES else messages.read(body)
         except Unreadable as problem:
-            await self._refuse(problem.answer)
+            self.send(problem.answer)
             return
         try:
             if message.method in self._dispatcher.table.commands:
@@ -119,12 +126,7 @@ class Connection:
                 await self._pass_on(message, body)
         except MemorydError as error:
             if message.id is not UNSET and message.method is not UNSET:
-                await self._refuse(messages.failure(message.id, error))
-
-    async def _refuse(self, answer: bytes) -> None:
-        self.send(answer)
-        # Nothing on this path waits, so a flood of bad messages would otherwise keep the event loop to itself.
-        await asyncio.sleep(0)
+                self.send(messages.failure(message.id, error))
 
     async def _start(self, id: object, command: Command, given: Given) -> None:
         if command.mode is not Mode.LONG:

@@ -34,7 +34,10 @@ class Damaged(Storage):
 
 @dataclass
 class Changes:
-    """What one transaction did. `texts` and `vectors` hold rows by partition; `reloaded` ones changed at large."""
+    """What one transaction did. `texts` and `vectors` hold rows by partition; `reloaded` ones changed at large.
+
+    `roots` are the only folders that its caller may reach, if there is such a bound.
+    """
 
     texts: defaultdict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
     vectors: defaultdict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
@@ -42,6 +45,7 @@ class Changes:
     logged: set[int] = field(default_factory=set)
     identities: bool = False
     erased: bool = False
+    roots: tuple[Path, ...] | None = None
     afterwards: list[Callable[[], object]] = field(default_factory=list)
 
 
