@@ -1,11 +1,14 @@
-"""An array that grows at its end without being copied each time."""
+"""Arrays that grow at their end without being copied each time."""
 
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 T = TypeVar("T", bound=np.generic)
+
+_UNKNOWN = -1
 
 
 class Column(Generic[T]):
@@ -27,3 +30,18 @@ class Column(Generic[T]):
             self._room = np.zeros(size + size // 4, self._room.dtype)
             self._room[: len(self)] = self.values
         self.values = self._room[:size]
+
+
+class Labels(Column[np.int32]):
+    """A column of strings, as small numbers. None is 0."""
+
+    def __init__(self) -> None:
+        super().__init__(np.int32)
+        self.codes: dict[str | None, int] = {None: 0}
+
+    def assign(self, slots: NDArray[np.intp], names: Iterable[str | None]) -> None:
+        self.values[slots] = [self.codes.setdefault(name, len(self.codes)) for name in names]
+
+    def equals(self, name: str | None) -> NDArray[np.bool_]:
+        matching: NDArray[np.bool_] = self.values == self.codes.get(name, _UNKNOWN)
+        return matching

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +13,14 @@ from numpy.typing import NDArray
 from memoryd.config import Config
 from memoryd.embedding.model import Model
 from memoryd.errors import Unavailable
+from memoryd.keywords import queries
 from memoryd.protocol.search import Backend, Match
 from memoryd.search import backends, ranking
 from memoryd.search.backlog import Backlog
 from memoryd.search.cache import Indexes
 from memoryd.search.index import Filter, Index
-from memoryd.search.ranking import Meaning, Ranked, Scores, Slots
+from memoryd.search.ranking import Ranked
+from memoryd.search.shortlist import Meaning, Scores, Search, Slots
 from memoryd.store import memories, settings
 from memoryd.store.database import Db, Store
 from memoryd.store.memories import Stored
@@ -50,13 +53,18 @@ class Engine:
             log.warning("sqlite-vec cannot run, so the light backend serves: %s", self.sqlite_vec_problem)
         self.backend: Backend = "light" if wanted == "light" or self.sqlite_vec_problem else "sqlite-vec"
 
-    def search(self, query: str, filters: Mapping[int, Filter], limit: int) -> Outcome:
+    def search(
+        self, query: str, filters: Mapping[int, Filter], limit: int, *, vector: NDArray[np.int8] | None = None
+    ) -> Outcome:
         """The best memories of the partitions that `filters` names. An empty query gives the newest that pass.
 
-        This opens its own snapshots, so call it outside any transaction.
+        A stored `vector` of the query saves embedding it. Call this outside any transaction: it opens its own.
         """
         model = self.backlog.model()
-        vector = backends.quantise(model.embed_query(query)) if model and query.strip() else None
+        if not (model and query.strip()):
+            vector = None
+        elif vector is None:
+            vector = backends.quantise(model.embed_query(queries.narrowed(query)))
         hits: list[Scored] = []
         pending = 0
         for partition, wanted in filters.items():
@@ -96,7 +104,7 @@ class Engine:
         meaning = None
         if vector is not None:
             meaning = Meaning(index.sketches.estimate(vector, len(index)), partial(self._cosines, db, index, vector))
-        return ranking.rank(index, query, meaning, passing, limit)
+        return ranking.rank(Search.of(index, queries.read(query, datetime.now()), meaning, passing), limit)
 
     def _cosines(self, db: Db, index: Index, vector: NDArray[np.int8], slots: Slots) -> Scores:
         """For sorted slots, the best cosine of each one's chunks, or -1 if it has no vector."""

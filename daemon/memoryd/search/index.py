@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memoryd.search.column import Column
+from memoryd.search.column import Column, Labels
 from memoryd.search.postings import Postings
 from memoryd.search.sketches import Sketches
+from memoryd.search.speakers import Speakers
 from memoryd.store import listing, scanning, vectors
 from memoryd.store.database import Db
 from memoryd.store.listing import Selection
@@ -22,8 +23,8 @@ from memoryd.store.memories import microseconds
 from memoryd.store.vectors import Rows
 
 _PAGE = 4096
-_LABELS = ("level", "project", "session", "state", "speaker", "worktree")
-_UNKNOWN = -1
+_FULL_TERMS = 40
+_LABELS = ("level", "project", "session", "state", "worktree")
 
 
 @dataclass(frozen=True)
@@ -36,23 +37,12 @@ class Filter:
     worktree: Path | None = None
 
 
-class Labels(Column[np.int32]):
-    """A column of strings, as small numbers. None is 0."""
-
-    def __init__(self) -> None:
-        super().__init__(np.int32)
-        self.codes: dict[str | None, int] = {None: 0}
-
-    def assign(self, slots: NDArray[np.intp], names: Iterable[str | None]) -> None:
-        self.values[slots] = [self.codes.setdefault(name, len(self.codes)) for name in names]
-
-    def equals(self, name: str | None) -> NDArray[np.bool_]:
-        matching: NDArray[np.bool_] = self.values == self.codes.get(name, _UNKNOWN)
-        return matching
-
-
 class Index:
-    """Slots follow the order of writing. `before` and `after` lead to a slot's neighbours in its session, or are -1."""
+    """Slots follow the order of writing. `before` and `after` lead to a slot's neighbours in its session, or to itself.
+
+    A `turn` is a memory with a speaker, in a session that has several. `brevity` is how far a turn falls short of a
+    full statement, as a logarithm, and is 0 for any other memory.
+    """
 
     def __init__(self, db: Db, partition: int) -> None:
         self.partition = partition
@@ -61,9 +51,14 @@ class Index:
         self.before = Column(np.int32)
         self.after = Column(np.int32)
         self.embedded = Column(np.bool_)
-        self.labels = {name: Labels() for name in _LABELS}
+        self.turn = Column(np.bool_)
+        self.brevity = Column(np.float32)
+        self.has_dialog = False
+        self.speakers = Speakers()
+        self.labels = {name: Labels() for name in _LABELS} | {"speaker": self.speakers}
         self.postings = Postings()
         self.sketches = Sketches()
+        self._dialogs = Column(np.bool_)
         self._last_in_session: dict[str, int] = {}
         rows = scanning.all_rows(db, partition)
         self.update(db, rows, rows)
@@ -80,8 +75,11 @@ class Index:
         """Read again the rows whose record changed, and those whose vectors did. Both are sorted."""
         for rows in _pages(texts):
             self._read_texts(db, rows)
+        if len(texts) and len(self.speakers.codes) > 2:
+            self._find_turns(self.slots_of(texts))
         for rows in _pages(embedded):
             self._read_vectors(db, rows)
+        self._waiting = self.rows.values[~(self.embedded.values | self.labels["state"].equals(None))]
 
     def select(self, db: Db, wanted: Filter) -> NDArray[np.bool_]:
         """By slot, whether the memory passes the filter."""
@@ -108,7 +106,7 @@ class Index:
 
     def waiting(self) -> Rows:
         """The rows that have no vector yet."""
-        return self.rows.values[~(self.embedded.values | self.labels["state"].equals(None))]
+        return self._waiting
 
     def slots_of(self, rows: Rows) -> NDArray[np.intp]:
         """The slots of those rows that have one."""
@@ -127,8 +125,8 @@ class Index:
         present = np.array(found["row"], np.int64)
         first_new = len(self)
         self.rows.extend(present[present > (self.rows.values[-1] if first_new else 0)])
-        columns: list[Column[Any]] = [self.created, self.before, self.after, self.embedded, *self.labels.values()]
-        for column in columns:
+        columns: list[Column[Any]] = [self.created, self.before, self.after, self.embedded, self.turn, self.brevity]
+        for column in (*columns, *self.labels.values()):
             column.grow(len(self))
         slots = self.slots_of(present)
         self.created.values[slots] = found["created"]
@@ -139,12 +137,24 @@ class Index:
 
     def _link(self, first: int, sessions: Iterable[str | None]) -> None:
         before, after = self.before.values, self.after.values
-        before[first:] = after[first:] = -1
+        before[first:] = after[first:] = np.arange(first, len(self))
         for slot, session in enumerate(sessions, first):
             if session is not None:
                 if (last := self._last_in_session.get(session)) is not None:
                     before[slot], after[last] = last, slot
                 self._last_in_session[session] = slot
+
+    def _find_turns(self, changed: NDArray[np.intp]) -> None:
+        sessions, speakers = self.labels["session"], self.speakers.values
+        self._dialogs.grow(len(sessions.codes))
+        own, earlier = speakers[changed], speakers[self.before.values[changed]]
+        answered = sessions.values[changed[(own != earlier) & (own > 0) & (earlier > 0)]]
+        if len(new := answered[~self._dialogs.values[answered] & (answered > 0)]):
+            self._dialogs.values[new] = self.has_dialog = True
+            changed = np.arange(len(self))
+        turn = self.turn.values[changed] = self._dialogs.values[sessions.values[changed]] & (speakers[changed] > 0)
+        shortfall = np.log((_FULL_TERMS + 1) / (self.postings.lengths.values[changed] + 1))
+        self.brevity.values[changed] = np.maximum(shortfall, 0) * turn
 
     def _read_vectors(self, db: Db, rows: Rows) -> None:
         known = self.slots_of(rows)

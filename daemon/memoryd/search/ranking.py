@@ -1,29 +1,21 @@
-"""Turns the evidence on a partition's memories into scores."""
+"""Adds up the signals of a partition's shortlist, each by its weight in `weights.toml`, and explains the scores."""
 
-from collections.abc import Callable
+import tomllib
+from functools import cache, lru_cache
+from importlib import resources
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from memoryd import keywords
 from memoryd.protocol.search import Match
-from memoryd.search.index import Index
+from memoryd.search import signals
+from memoryd.search.shortlist import Mask, Scores, Search, shortlist
 
-Scores = NDArray[np.float32]
-Slots = NDArray[np.intp]
-
-_MEANING = 11.0
-_BM25 = 0.15
-_NEIGHBOURS = 0.3
-_SESSION = 0.3
-
-
-class Meaning(NamedTuple):
-    """A query's cosines: `estimates` for every slot, and a function that gives the exact ones of some."""
-
-    estimates: Scores
-    exact: Callable[[Slots], Scores]
+# The groups of signals. The first two are a memory's own evidence, and the last three follow hints in the query.
+GROUPS = ("meaning", "keywords", "neighbours", "question", "session", "detail", "age", "answer", "speaker", "date")
+_OWN, _HINTS = 2, 3
+_BOOSTS = (*GROUPS[_OWN:], "exact")
+_MARGIN = 0.01
 
 
 class Ranked(NamedTuple):
@@ -32,40 +24,66 @@ class Ranked(NamedTuple):
     match: Match
 
 
-def rank(index: Index, query: str, meaning: Meaning | None, passing: NDArray[np.bool_], limit: int) -> list[Ranked]:
-    """The best of the slots that pass the filter. Without `meaning`, only those that share a term with the query."""
-    bm25, coverage = index.postings.score(keywords.weigh(query))
-    matching = np.flatnonzero(passing & (bm25 > 0))
-    own = np.append(_BM25 * bm25 * passing, np.float32(0))
-    slots = _best(matching, bm25, 2 * limit + 32)
-    cosines = None
-    if meaning:
-        size = 2 * limit + max(80, int(len(index) ** 0.5))
-        slots = np.union1d(slots, _best(np.flatnonzero(passing & index.embedded.values), meaning.estimates, size))
-        cosines = meaning.exact(slots)
-        own[slots] += _MEANING * np.maximum(cosines, 0)
-
-    sessions = index.labels["session"].values[slots]
-    best_of_session = np.zeros(sessions.max(initial=0) + 1, np.float32)
-    np.maximum.at(best_of_session, sessions, own[slots])
-    boosts = {
-        "neighbours": _NEIGHBOURS * np.maximum(own[index.before.values[slots]], own[index.after.values[slots]]),
-        "session": _SESSION * np.where(sessions > 0, best_of_session[sessions], own[slots]),
-    }
-    scores = own[slots] + sum(boosts.values())
+def rank(search: Search, limit: int) -> list[Ranked]:
+    """The best of the slots that pass the filter. Without meaning, only those that share a term with the query."""
+    slots = shortlist(search, limit)
+    if not len(slots):
+        return []
+    cosines = search.meaning.exact(slots) if search.meaning else None
+    measured = signals.measure(search, slots, cosines)
+    coverage = search.matches.coverage[slots]
+    weighing = _weighing("keyword" if cosines is None else "hybrid", tuple(measured))
+    parts = add_up(weighing, np.array(list(measured.values()), np.float32), coverage)
+    scores = parts.sum(axis=0)
+    # Of equals, the one written last comes first.
+    best = scores.argsort(kind="stable")[: -limit - 1 : -1]
+    shown = np.array([coverage, np.full(len(slots), -1) if cosines is None else cosines], np.float64)[:, best].round(4)
+    boosts = parts[_OWN:, best].T.astype(np.float64).round(2).tolist()
     return [
         Ranked(
-            int(slots[at]),
-            float(scores[at]),
+            slot,
+            score,
             Match(
-                meaning=None if cosines is None or cosines[at] <= -1 else round(float(cosines[at]), 4),
-                keywords=round(float(coverage[slots[at]]), 4),
-                boosts={name: round(float(boost[at]), 4) for name, boost in boosts.items() if boost[at]},
+                meaning=cosine if cosine > -1 else None,
+                keywords=share,
+                boosts={name: boost for name, boost in zip(_BOOSTS, each, strict=True) if boost},
             ),
         )
-        for at in np.lexsort((-slots, -scores))[:limit]
+        for slot, score, share, cosine, each in zip(
+            slots[best].tolist(), scores[best].tolist(), *shown.tolist(), boosts, strict=True
+        )
     ]
 
 
-def _best(slots: Slots, scores: Scores, count: int) -> Slots:
-    return slots if len(slots) <= count else slots[np.argpartition(scores[slots], -count)[-count:]]
+def by_group(weights: dict[str, float]) -> Scores:
+    """A matrix that turns the signals with these weights into a row for each of `GROUPS`, and one of zeros."""
+    rows = [[weight * name.startswith(f"{group}.") for name, weight in weights.items()] for group in GROUPS]
+    return np.array([*rows, [0] * len(weights)], np.float32)
+
+
+def add_up(weighing: Scores, measured: Scores, coverage: Scores) -> Scores:
+    """By memory, a row for each of `GROUPS`, and one for what keeps exact matches ahead."""
+    # Unlike a matrix product, this gives equal memories equal sums wherever they stand.
+    parts: Scores = np.einsum("gs,sm->gm", weighing, measured)
+    exact = coverage > 0.999
+    if exact.any():
+        parts[-1] = _keep_ahead(exact, parts[:_OWN].sum(axis=0), parts[: len(GROUPS) - _HINTS].sum(axis=0))
+    return parts
+
+
+def _keep_ahead(exact: Mask, own: Scores, scores: Scores) -> Scores:
+    """What each memory that holds all of the query's terms needs, to stay ahead of those with less of their own."""
+    order = own.argsort()
+    bar = np.empty_like(scores)
+    bar[order] = np.maximum.accumulate(np.where(exact, -np.inf, scores)[order])
+    return np.where(exact, np.maximum(bar + _MARGIN * (1 + np.abs(own)) - scores, 0), 0)
+
+
+@lru_cache(maxsize=256)
+def _weighing(mode: str, names: tuple[str, ...]) -> Scores:
+    return by_group({name: _weights()[mode][name] for name in names})
+
+
+@cache
+def _weights() -> dict[str, dict[str, float]]:
+    return tomllib.loads((resources.files(__package__) / "weights.toml").read_text(encoding="utf-8"))

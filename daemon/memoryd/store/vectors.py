@@ -64,7 +64,7 @@ def put(db: Db, job: Waiting, chunks: NDArray[np.int8]) -> None:
 
 def read(db: Db, rows: Rows) -> tuple[Rows, NDArray[np.int8]]:
     """Every chunk's vector of the given rows, in the order of the rows' numbers, and the row of each."""
-    found = db.rows("SELECT memory, vector FROM vectors WHERE memory IN carray(?) ORDER BY 1, chunk", apsw.carray(rows))
+    found = db.rows("SELECT memory, vector FROM vectors WHERE memory IN carray(?) ORDER BY 1, chunk", as_array(rows))
     if not found:
         return np.empty(0, np.int64), np.empty((0, 0), np.int8)
     owners, blobs = zip(*found, strict=True)
@@ -78,7 +78,7 @@ def cosines(db: Db, rows: Rows, query: NDArray[np.int8]) -> tuple[Rows, NDArray[
     sql = """SELECT group_concat(
                  memory << 21 | CAST((2 - vec_distance_cosine(vec_int8(vector), vec_int8(?))) * 1e6 AS INTEGER)
              ) FROM vectors WHERE memory IN carray(?)"""
-    packed = np.fromstring(db.value(sql, query.tobytes(), apsw.carray(rows)) or "", np.int64, sep=",")
+    packed = np.fromstring(db.value(sql, query.tobytes(), as_array(rows)) or "", np.int64, sep=",")
     return packed >> 21, ((packed & (1 << 21) - 1) / 1e6 - 1).astype(np.float32)
 
 
@@ -89,6 +89,11 @@ def try_sqlite_vec(db: Db) -> str | None:
     except (apsw.Error, ImportError) as error:
         return str(error)
     return None
+
+
+def as_array(rows: Rows) -> object:
+    """A value for `carray(?)`. apsw refuses an empty array, so row 0, which never exists, stands for one."""
+    return apsw.carray(rows if len(rows) else np.zeros(1, np.int64))
 
 
 def _load_sqlite_vec(db: Db) -> None:

@@ -1,0 +1,1 @@
+"""Fits the weights of the ranking signals: `python -m scripts.fitting`."""
