@@ -69,7 +69,7 @@ def _index(collection: Collection, embedded: Vectors, now: datetime) -> Index:
         partition = partitions.ensure(db, "user:fitting")
         for each in collection.memories:
             created = datetime.fromisoformat(each["createdAt"]) if "createdAt" in each else now
-            place = {"session_id": each.get("sessionId"), "speaker": each.get("speaker")}
+            place: Item = {"session_id": each.get("sessionId"), "speaker": each.get("speaker")}
             record = Record(content=each["content"], created_at=created, updated_at=created, **place)
             row = memories.put(db, partition, each["id"], record)
             vectors.put(db, vectors.waiting(db, [row])[0], embedded[record.content][None])

@@ -1,4 +1,4 @@
-"""The evaluation sets, and variants that stand for other shapes of real memory. Each query lies in one of five folds."""
+"""The evaluation sets, and variants that stand for other shapes of real memory. Each query lies in one fold."""
 
 import random
 import re
