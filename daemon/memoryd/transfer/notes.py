@@ -1,0 +1,148 @@
+"""Reads Markdown notes. Each section is a memory, and so is each bullet of the form `- [category] text #tag`."""
+
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import yaml
+from markdown_it import MarkdownIt
+
+from memoryd.document.files import MAX_BYTES
+from memoryd.transfer import lines
+from memoryd.transfer.lines import FAULTS, Item, MemoryLine
+
+_LONGEST_PASSAGE = 4000
+_LONGEST_TITLE = 1024
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_OBSERVATION = re.compile(r"\s*[-*+]\s+\[(?![ xX/-]\])([^\[\]\n]{1,64})\]\s+(\S.*)", re.DOTALL)
+_TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]{0,100})")
+
+
+class _Block(NamedTuple):
+    number: int
+    heading: str
+    text: str
+
+
+def read(top: Path) -> Iterator[Item]:
+    paths = list(_notes_in(top)) if top.is_dir() else [top]
+    for index, path in enumerate(paths):
+        name = _printable(path.relative_to(top) if path != top else path.name)
+        for number, value in _read_note(path, name):
+            yield Item(number, value, index / len(paths), name)
+
+
+def _notes_in(top: Path) -> Iterator[Path]:
+    """Hidden folders hold an editor's settings and its trash."""
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
+        paths = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+        yield from (path for path in paths if path.suffix.lower() in lines.MARKDOWN_SUFFIXES and path.is_file())
+
+
+def _read_note(path: Path, name: str) -> Iterator[tuple[int, MemoryLine | str]]:
+    try:
+        status = path.stat()
+        if status.st_size > MAX_BYTES:
+            raise ValueError(f"it is larger than {MAX_BYTES >> 20} MiB")
+        front, body = _split(path.read_text(encoding="utf-8-sig"))
+    except (OSError, *FAULTS) as fault:
+        yield 1, f"it cannot be read: {fault.strerror}" if isinstance(fault, OSError) else lines.reason_for(fault)
+        return
+    note = _text(front.get("title")) or _text(front.get("name"))
+    tags = front.get("tags") or []
+    tags = (
+        [each for each in tags if isinstance(each, str)] if isinstance(tags, list) else re.split(r",|\s#", _text(tags))
+    )
+    described = {"description": front["description"]} if _text(front.get("description")) else {}
+    seen: Counter[str] = Counter()
+    for block in _passages(body):
+        titles = dict.fromkeys(filter(None, [note, *block.heading.split("\n")])) or [_printable(path.stem)]
+        fields: dict[str, Any] = {"content": block.text, "category": _text(front.get("type")) or None, "tags": tags}
+        place = block.heading
+        if found := _OBSERVATION.match(block.text):
+            place = found[2]
+            fields = {"content": _without_tags(found[2]), "category": found[1], "tags": tags + _TAG.findall(found[2])}
+        seen[place] += 1
+        # The id follows the section and not its text, so that an edited note updates its memories.
+        identity = f"{_printable(path)}\n{place}\n{seen[place]}"
+        fields |= {
+            "id": f"n_{hashlib.sha256(identity.encode()).hexdigest()[:16]}",
+            "title": ": ".join(titles)[:_LONGEST_TITLE],
+            "metadata": {"note": name, **described},
+            "updatedAt": datetime.fromtimestamp(status.st_mtime, UTC),
+        }
+        try:
+            yield block.number, msgspec.convert(fields, MemoryLine)
+        except FAULTS as fault:
+            yield block.number, lines.reason_for(fault)
+
+
+def _split(text: str) -> tuple[dict[str, Any], str]:
+    """The front matter, and the text with blank lines in its place."""
+    found = _FRONT_MATTER.match(text)
+    if not found:
+        return {}, text
+    try:
+        front = yaml.load(found[1] or "{}", yaml.BaseLoader)
+    except yaml.YAMLError:
+        # People write `description: Use this: not that`, which is clear but no YAML.
+        pairs = re.findall(r"^(\w+):[ \t]*(.*)$", found[1], re.MULTILINE)
+        front = {key: value.strip("[]\"' ") for key, value in pairs} or None
+    if not isinstance(front, dict):
+        return {}, text
+    return {key.lower(): value for key, value in front.items()}, "\n" * found[0].count("\n") + text[found.end() :]
+
+
+def _passages(body: str) -> Iterator[_Block]:
+    """Observations one by one, and all else gathered by section."""
+    source = body.split("\n")
+    gathered: _Block | None = None
+    for block in _blocks(body, source):
+        if _OBSERVATION.match(block.text):
+            yield block._replace(text=block.text.strip())
+        elif gathered and gathered.heading == block.heading and len(gathered.text + block.text) < _LONGEST_PASSAGE:
+            gap = "\n" if source[block.number - 2].strip() else "\n\n"
+            gathered = gathered._replace(text=gathered.text + gap + block.text)
+        else:
+            if gathered:
+                yield gathered
+            gathered = block
+    if gathered:
+        yield gathered
+
+
+def _blocks(body: str, source: list[str]) -> Iterator[_Block]:
+    """The top-level blocks, with each item of a list as one."""
+    tokens = MarkdownIt("commonmark").disable(["inline", "reference"]).parse(body)
+    headings: dict[str, str] = {}
+    for index, token in enumerate(tokens):
+        is_item = token.type == "list_item_open" and token.level == 1
+        if not token.map or not (is_item or token.level == 0) or token.type.endswith(("list_open", "hr")):
+            continue
+        if token.type == "heading_open":
+            headings = {tag: text for tag, text in headings.items() if tag < token.tag}
+            headings[token.tag] = tokens[index + 1].content
+        elif text := "\n".join(source[token.map[0] : token.map[1]]).rstrip():
+            yield _Block(token.map[0] + 1, "\n".join(headings.values()), text)
+
+
+def _without_tags(text: str) -> str:
+    """Tags at the end are labels; one inside the sentence is also a word of it."""
+    while len(parts := text.rsplit(None, 1)) == 2 and _TAG.fullmatch(parts[1]):
+        text = parts[0]
+    return text
+
+
+def _text(value: object) -> str:
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _printable(name: str | Path) -> str:
+    return os.fsencode(name).decode(errors="backslashreplace")
