@@ -152,9 +152,13 @@ class _Reader:
 
 
 def _either(members: list[Shape]) -> Shape:
-    flat = dict.fromkeys(each for one in members for each in (one.members if isinstance(one, Either) else [one]))
+    flat = [each for one in members for each in (one.members if isinstance(one, Either) else [one])]
+    choices = [each for each in flat if isinstance(each, Choice)]
+    if len(choices) > 1:
+        merged = Choice(tuple(dict.fromkeys(value for each in choices for value in each.values)))
+        flat = [merged if isinstance(each, Choice) else each for each in flat]
     # A reader that tries each member in turn would take a whole number for a float.
-    ordered = sorted(flat, key=lambda member: (member == shapes.NULL, member == Scalar("number")))
+    ordered = sorted(dict.fromkeys(flat), key=lambda member: (member == shapes.NULL, member == Scalar("number")))
     return ordered[0] if len(ordered) == 1 else Either(tuple(ordered))
 
 

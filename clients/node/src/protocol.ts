@@ -124,8 +124,16 @@ export interface Commands {
   agent_memory_context: { params: ContextParams; result: Context };
   /** Describe the running daemon. For the owner only. */
   memoryd_status: { params: NoParams; result: DaemonStatus };
-  /** Check the database, the vectors, the backend and the model. For the owner only. */
+  /**
+   * Check the database, its rolling backup, the backend and the model. Damaged terms and vectors are made anew. For the
+   * owner only.
+   */
   memoryd_check: { params: NoParams; result: Checks };
+  /**
+   * Write a consistent copy of the live store, with the daemon's own workspace files, to a new file. For the owner
+   * only.
+   */
+  memoryd_backup: { params: BackupParams; result: BackedUp };
   /**
    * Watch and index a project's memory file, and those nested in it, from now on and across restarts. It writes
    * nothing. This connection gets `project_memory_changed` after every change. `root` selects a worktree's file; a
@@ -744,6 +752,15 @@ export interface Check {
   detail: string;
 }
 
+export interface BackupParams {
+  path: string;
+}
+
+export interface BackedUp {
+  path: string;
+  count: number;
+}
+
 export interface ProjectPath {
   projectId: string;
   path: string;
@@ -922,7 +939,7 @@ export interface Pruned {
 export interface Changed {
   clock: string;
   memoryScope: string;
-  change: Open<Change> | Open<"reset">;
+  change: Open<"created" | "updated" | "archived" | "superseded" | "restored" | "deleted" | "reset">;
   ids: string[];
 }
 

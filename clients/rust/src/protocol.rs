@@ -205,9 +205,16 @@ impl Client {
         self.call("memoryd_status", &NoParams {})
     }
 
-    /// Check the database, the vectors, the backend and the model. For the owner only.
+    /// Check the database, its rolling backup, the backend and the model. Damaged terms and vectors are made anew. For
+    /// the owner only.
     pub fn memoryd_check(&self) -> Result<Checks> {
         self.call("memoryd_check", &NoParams {})
+    }
+
+    /// Write a consistent copy of the live store, with the daemon's own workspace files, to a new file. For the owner
+    /// only.
+    pub fn memoryd_backup(&self, params: &BackupParams) -> Result<BackedUp> {
+        self.call("memoryd_backup", params)
     }
 
     /// Watch and index a project's memory file, and those nested in it, from now on and across restarts. It writes
@@ -1253,6 +1260,26 @@ pub struct Check {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BackupParams {
+    pub path: String,
+}
+
+impl BackupParams {
+    /// The required fields, with all others left out.
+    pub fn new(path: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BackedUp {
+    pub path: String,
+    pub count: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProjectPath {
     #[serde(rename = "projectId")]
     pub project_id: String,
@@ -1812,21 +1839,24 @@ pub enum StepStatus {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
-pub enum ChangedChangeChoice {
+pub enum ChangedChange {
+    #[serde(rename = "created")]
+    Created,
+    #[serde(rename = "updated")]
+    Updated,
+    #[serde(rename = "archived")]
+    Archived,
+    #[serde(rename = "superseded")]
+    Superseded,
+    #[serde(rename = "restored")]
+    Restored,
+    #[serde(rename = "deleted")]
+    Deleted,
     #[serde(rename = "reset")]
     Reset,
     /// What only a newer daemon knows.
     #[serde(untagged)]
     Unrecognized(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum ChangedChange {
-    Choice(Change),
-    OtherChoice(ChangedChangeChoice),
-    /// What only a newer daemon knows.
-    Unrecognized(Value),
 }
 
 /// Tells a field that is null from one that is absent.

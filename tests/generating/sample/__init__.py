@@ -1,0 +1,1 @@
+"""A command table with the types that are hardest to carry into other languages."""
