@@ -1,0 +1,1 @@
+"""Automatic capture: deciding what in a conversation or an event is worth remembering."""

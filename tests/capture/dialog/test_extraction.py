@@ -1,0 +1,197 @@
+"""What is kept from a message and what is left, with the embedding model and without it."""
+
+from types import SimpleNamespace
+
+import pytest
+from wcwidth import width
+
+from memoryd.capture.dialog import extract
+
+RULE = "Never commit generated files to this repo."
+
+
+def kept(text, model=None, role="user", preset="coding"):
+    return [each for each in extract(text, role, preset, model) if each.confidence >= 0.5]
+
+
+@pytest.mark.parametrize(
+    ("role", "text", "category"),
+    [
+        ("user", "I prefer keyword arguments to positional ones", "preference"),
+        ("user", "Could you answer in Italian from now on?", "preference"),
+        ("user", "我习惯用空格缩进", "preference"),
+        ("user", RULE, "constraint"),
+        ("user", "生产环境严禁手动改配置", "constraint"),
+        ("user", "We decided to host the docs on Netlify.", "decision"),
+        ("user", "使用 PostgreSQL 而非 MySQL", "decision"),
+        ("user", "Our staging database runs on port 6543.", "fact"),
+        ("user", "我们的日志存在 ClickHouse 里", "fact"),
+        ("assistant", "The import crashed because of an empty header row. Skipping it fixed that.", "error_resolved"),
+        ("assistant", "白屏是因为路由没注册，补上之后恢复正常。", "error_resolved"),
+        ("assistant", "The referral programme is implemented and deployed.", "task_completed"),
+        ("user", "完成了 JWT 认证和刷新 token 逻辑", "task_completed"),
+    ],
+)
+def test_a_durable_statement_is_kept_whole(any_model, role, text, category):
+    assert [(each.content, each.category) for each in kept(text, any_model, role)] == [(text, category)]
+
+
+@pytest.mark.parametrize(
+    ("role", "text"),
+    [
+        ("user", ""),
+        ("user", "don't log the body here, just the status"),
+        ("user", "use a deque instead of a list in `drain`"),
+        ("user", "add a --json flag. it should always print an array."),
+        ("user", "Do we always squash before merging?"),
+        ("user", "if we had picked Rust we would never have shipped"),
+        ("user", "the importer isn't finished yet"),
+        ("user", "I always deploy on Fridays. Just kidding."),
+        ("user", "我希望找一家有泳池的酒店，不要太贵"),
+        ("user", "实现用户认证模块"),
+        ("user", "支付模块还没做完"),
+        ("assistant", "I'll fix the parser and then finish the migration."),
+        ("assistant", "好的，我马上去修复这个问题。"),
+    ],
+)
+def test_a_passing_remark_is_left(any_model, role, text):
+    assert kept(text, any_model, role) == []
+
+
+@pytest.mark.parametrize(
+    "wrapping",
+    [
+        "<memoryd-context>\n- {}\n</memoryd-context>",
+        '<memoryd-context project="shop">{}</memoryd-context>',
+        "<memoryd-context>\n{}",
+        "<system-reminder>{}</system-reminder>",
+        "```text\n{}\n```",
+        "~~~\r\n{}\r\n~~~",
+        "```\n{}",
+        "> {}",
+        "// {}",
+        "see below\n\n    {}",
+        "2026-03-01 10:00:00 INFO {}",
+        'The sign said "{}"',
+        "Translate this: {}",
+        "Here is my draft:\n\n{}",
+        "润色下面这段话：\n{}",
+        "She stood by the door. {} He had heard it before.",
+    ],
+)
+def test_words_that_are_not_the_authors_own_are_left(wrapping):
+    assert extract(wrapping.format(RULE), "user", "coding", None) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "contents"),
+    [
+        (f"<memoryd-context>\nI prefer tabs.\n</memoryd-context>\n{RULE}", [RULE]),
+        (f"\ufeff{RULE}\r\n{RULE}\r\n", [RULE]),
+        (f"Why is the build red? Look at the last run. btw, {RULE}", [RULE]),
+        (f"Proofread this:\nWe always lock the gate.\n\nBy the way, {RULE}", [RULE]),
+        ("I prefer small pure functions, can you split this one?", ["I prefer small pure functions"]),
+        ("帮我看下这个报错，另外以后注释都用英文写", ["以后注释都用英文写"]),
+        ("From now on:\n- use tabs\n- **no** emoji", ["From now on: use tabs", "From now on: no emoji"]),
+        (
+            "We decided to keep the invoices in the main database rather than in\na separate service.",
+            ["We decided to keep the invoices in the main database rather than in a separate service."],
+        ),
+        (
+            "Our queue runs on RabbitMQ. It lives in the ops cluster. Now fix the test.",
+            ["Our queue runs on RabbitMQ. It lives in the ops cluster."],
+        ),
+    ],
+)
+def test_only_the_durable_part_of_a_message_is_kept(any_model, text, contents):
+    assert [each.content for each in kept(text, any_model)] == contents
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("用户希望轻松幽默的风格", "style"),
+        ("我想要正式一点的语气", "style"),
+        ("不要使用网络流行语", "constraint"),
+        ("选择了「AI 时代的写作革命」", "decision"),
+        ("目标读者是大学生", "audience"),
+        ("字数控制在 2000 字左右", "length"),
+        ("我喜欢用小标题分段", "format"),
+        ("I want a playful tone", "style"),
+        ("The audience is hospital managers.", "audience"),
+        ("Keep every post under 800 words.", "length"),
+        ("I like bullet points and short headings.", "format"),
+    ],
+)
+def test_the_writing_preset_names_what_a_wish_is_about(any_model, text, category):
+    assert [each.category for each in kept(text, any_model, preset="writing")] == [category]
+
+
+def test_the_writing_preset_leaves_an_edit_to_one_passage(any_model):
+    assert kept("make this paragraph less formal", any_model, preset="writing") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "everywhere"),
+    [
+        ("I prefer rebasing in all my repos", True),
+        ("以后都用中文回答", True),
+        ("我所有项目都习惯用 pnpm", True),
+        ("I prefer rebasing to merging", False),
+        ("以后都用 pnpm", False),
+        ("这个项目以后都用中文回答", False),
+        ("All our repos are hosted on GitLab", False),
+    ],
+)
+def test_a_preference_holds_everywhere_only_if_it_says_so(text, everywhere):
+    assert [each.everywhere for each in kept(text)] == [everywhere]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (RULE, RULE[:-1]),
+        (
+            "We decided to keep the monolith for another year, since nobody has time to split it.",
+            "We decided to keep the monolith for another year",
+        ),
+    ],
+)
+def test_a_title_is_the_opening_clause(text, title):
+    assert [each.title for each in kept(text)] == [title]
+
+
+def test_a_title_without_a_clause_to_end_on_is_cut():
+    (candidate,) = kept("我们决定把所有历史订单和退款记录以及相关的对账文件全部迁移到新的归档数据库里")
+    assert candidate.title.endswith("…")
+    assert width(candidate.title) <= 60
+
+
+def test_a_hedge_lowers_the_confidence(any_model):
+    (sure,) = extract("We decided to use Redis for the cache.", "user", "coding", any_model)
+    unsure = extract("Maybe we could use Redis for the cache.", "user", "coding", any_model)
+    assert sure.confidence > 0.8
+    assert all(each.confidence < 0.5 for each in unsure)
+
+
+def test_another_model_is_not_consulted():
+    assert kept(RULE, SimpleNamespace(name="another/model")) == kept(RULE)
+
+
+def test_few_sentences_of_a_long_message_are_embedded(model):
+    embedded = []
+    watched = SimpleNamespace(
+        name=model.name, embed_query=lambda text: embedded.append(text) or model.embed_query(text)
+    )
+    text = "\n".join(f"Our service number {number} runs on port {8000 + number}." for number in range(20))
+    assert len(kept(text, watched)) == 20
+    assert len(embedded) == 4
+
+
+def test_a_sentence_cut_by_the_limit_on_a_line_is_left():
+    assert {each.content for each in kept(f"{RULE} " * 100)} == {RULE}
+
+
+def test_a_rule_after_a_huge_log_is_found():
+    log = "2026-03-01T10:00:00Z worker must never retry job 17\n" * 4000
+    assert [each.content for each in kept(f"look at this\n{log}\n{RULE}")] == [RULE]
