@@ -3,6 +3,7 @@
 Only `read`, `edit` and `resolve` touch the disk. The rest works on a text without its BOM, or on a `Layout` of one.
 """
 
+from memoryd.document.completing import complete
 from memoryd.document.diagnostics import Diagnostic, Fix, diagnose
 from memoryd.document.entries import append_entry, find_entry, prune, remove_entry, update_entry
 from memoryd.document.excerpts import Passage, passages, summary
@@ -47,6 +48,7 @@ __all__ = [
     "TextEdit",
     "append_entry",
     "apply_edits",
+    "complete",
     "diagnose",
     "edit",
     "find_entry",

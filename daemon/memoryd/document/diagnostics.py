@@ -32,7 +32,7 @@ class Fix(msgspec.Struct):
 
 
 class Diagnostic(msgspec.Struct):
-    code: Literal["workflow-row", "repeated-entry", "missing-path", "too-long"]
+    code: Literal["workflow-row", "repeated-entry", "missing-path", "too-long", "secret"]
     message: str
     span: Span
     fixes: list[Fix] = []

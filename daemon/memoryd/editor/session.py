@@ -1,16 +1,19 @@
 """Hosts a pygls server on one connection. pygls expects a process of its own, so this keeps it from acting like one."""
 
 import logging
+from collections.abc import Generator
 from concurrent.futures import Future
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from memoryd import __version__
 from memoryd.core import Core, Peer
+from memoryd.editor import features
+from memoryd.editor.state import Editor
 from memoryd.errors import BadParams, BadRequest, Internal, UnknownMethod
 
 log = logging.getLogger(__name__)
@@ -22,7 +25,10 @@ class Session:
         self._shut_down = False
         # With whole texts, a forwarder needs only the last change of a document to replay it.
         self.server = _Server("memoryd", __version__, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
+        self.server.file_name = core.config.projects.file_name
         self.server.protocol.set_writer(_Writer(peer), include_headers=False)
+        self._editor = Editor(core, peer, self.server)
+        features.register(self._editor)
 
     async def receive(self, message: dict[str, Any]) -> None:
         protocol, method = self.server.protocol, message.get("method")
@@ -43,6 +49,11 @@ class Session:
             raise BadParams(f"`params` do not fit {method}") from None
         self._shut_down |= method == types.SHUTDOWN
         protocol.handle_message(structured)
+        if method in (types.INITIALIZED, types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS):
+            # The editor's next request waits, so that it finds the projects open.
+            await self._editor.open_folders()
+        elif method == types.SHUTDOWN:
+            self._editor.stop()
 
 
 class _Writer:
@@ -52,11 +63,23 @@ class _Writer:
 
 
 class _Server(LanguageServer):
+    file_name: str
+
     def report_server_error(self, error: Exception, source: Any) -> None:
-        log.error("an editor's message failed", exc_info=error)
+        if not isinstance(error, features.Refusal):
+            log.error("an editor's message failed", exc_info=error)
 
 
 class _Protocol(LanguageServerProtocol):
+    _server: _Server
+
+    @lsp_method(types.INITIALIZE)
+    def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
+        """A client that is told the memory file's name need not send any other."""
+        result = yield from super().lsp_initialize(params)
+        result.capabilities.experimental = {"memoryFile": self._server.file_name}
+        return result
+
     def _send_response(self, msg_id: Any, result: Any = None, error: types.ResponseError | None = None) -> None:
         """pygls would send the traceback."""
         if error and error.code == Internal.code:

@@ -11,6 +11,8 @@ from memoryd.protocol.project_memory import ProjectChanged
 from memoryd.scopes import places
 from memoryd.scopes.callers import Caller
 from memoryd.store import partitions, project_files, projects
+from memoryd.store.database import Db
+from memoryd.store.project_files import Opened
 from memoryd.workspaces import locating
 
 
@@ -46,11 +48,9 @@ class Listeners:
         told: dict[Peer, tuple[Caller, str]] = {}
         with self._core.store.read() as db:
             for opened in filter(None, (project_files.get(db, key) for key in holders)):
-                scope = partitions.scope_of(db, opened.partition)
                 for peer in self.of(opened.key):
                     caller = replace(peer.caller)
-                    is_its = caller.is_owner or places.scope_for(db, caller, Placed()).scope == scope
-                    if is_its and locating.may_reach(caller, opened):
+                    if _is_callers(db, caller, opened) and locating.may_reach(caller, opened):
                         told[peer] = (caller, projects.family(db, opened.project)[0])
         self._core.loop.call_soon_threadsafe(self._deliver, told, changed)
 
@@ -72,3 +72,12 @@ class Listeners:
         for key in keys:
             if not self.of(key):
                 self._deserted(key)
+
+
+def may_read(db: Db, caller: Caller, opened: Opened, target: Path) -> bool:
+    """A root's file is for all who reach it, whichever partition wrote to it. A workspace file is its partition's."""
+    return _is_callers(db, caller, opened) if opened.is_workspace else caller.reaches(target)
+
+
+def _is_callers(db: Db, caller: Caller, opened: Opened) -> bool:
+    return caller.is_owner or places.scope_for(db, caller, Placed()).scope == partitions.scope_of(db, opened.partition)

@@ -40,6 +40,7 @@ class ProjectFile(NamedTuple):
 class Written(NamedTuple):
     """A write by the daemon. `edit` makes the same change to another text, such as an editor's unsaved one."""
 
+    opened: Opened
     target: Path
     before: str
     after: str
@@ -103,8 +104,11 @@ class Workspaces(Part):
         if not self._listeners.of(opened.key):
             self._finish_closing(opened)
 
-    def edit(self, file: ProjectFile, edit: Edit, revision: str | None = None) -> tuple[document.Change, str]:
-        """Change the file, and return the outcome and the new revision once a search would find it."""
+    def edit(
+        self, file: ProjectFile, edit: Edit, revision: str | None = None, *, unsaved: Edit | None = None
+    ) -> tuple[document.Change, str]:
+        """Change the file, and return the outcome and the new revision once a search would find it. `unsaved` is what
+        an editor's unsaved text gets, where `edit` would wipe out the user's changes."""
         seen: list[str] = []
 
         def attempt(text: str) -> document.Change:
@@ -115,7 +119,8 @@ class Workspaces(Part):
         with self.locked(file.opened) as tree:
             change, revision = document.edit(path, attempt, within=within, revision=revision)
             if change.text != seen[-1]:
-                written = Written(document.resolve(path, within=None), seen[-1], change.text, edit)
+                target = document.resolve(path, within=None)
+                written = Written(file.opened, target, seen[-1], change.text, unsaved or edit)
                 self.core.loop.call_soon_threadsafe(lambda: [hear(written) for hear in list(self.on_write)])
             try:
                 self._follower.refresh(tree, [path])

@@ -1,5 +1,6 @@
 """Lists, reads and writes the daemon's own workspace files, for backup, export and sync. No root's file is touched."""
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,7 +35,9 @@ def write(core: Core, scope: str, project: str, text: str, revision: str | None 
     """Replace a workspace file's text, or make the file. With a `revision`, it is a conflict if it has moved on."""
     clean = Redactor(core)(text)
     file = _open(core, scope, project)
-    return core.part(Workspaces).edit(file, lambda old: document.replace(old, clean), revision)[1]
+    return core.part(Workspaces).edit(
+        file, partial(document.replace, new=clean), revision, unsaved=partial(document.merge, other=clean)
+    )[1]
 
 
 def merge(core: Core, scope: str, project: str, text: str) -> str:
