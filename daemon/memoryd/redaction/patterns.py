@@ -32,22 +32,20 @@ class Patterns:
         )
 
     @cached_property
-    def key(self) -> re.Pattern[str]:
-        """The end of a JSON key that names a secret."""
-        return re.compile(rf"{self._name}\Z", re.IGNORECASE)
+    def name(self) -> re.Pattern[str]:
+        """A secret's name, at the end of the text."""
+        return re.compile(rf"(?:(?P<password>{self._any('passwords')})|{self._any('tokens')})\Z", re.IGNORECASE)
 
     @cached_property
     def lead(self) -> re.Pattern[str]:
-        """A secret's name, and all up to its value."""
-        return re.compile(rf"{self._name}(?:{_ASSIGNS}|(?P<link>{self._any('links')})| |(?<![ -~]))", re.IGNORECASE)
+        """What may be the end of a secret's name, and all up to its value. This is far quicker to seek than `name`."""
+        initials = "".join({hint[0] for hint in self.hints})
+        link = rf"{_ASSIGNS}|(?P<link>{self._any('links')})| |(?<![ -~])"
+        return re.compile(rf"(?=[{initials}{initials.upper()}])(?i:(?P<ending>{self._any('endings')})(?:{link}))")
 
     @cached_property
     def remark(self) -> re.Pattern[str]:
         return re.compile(self._any("remarks"), re.IGNORECASE)
-
-    @property
-    def _name(self) -> str:
-        return f"(?:(?P<password>{self._any('passwords')})|{self._any('tokens')})"
 
     def _any(self, key: str) -> str:
         return "|".join(pattern for words in self._languages for pattern in words[key])

@@ -9,6 +9,7 @@ MARK = "[REDACTED]"
 
 # A value is judged by its beginning, or a long line of names would be read to its end once for each of them.
 _JUDGED = 200
+_LONGEST_NAME = 16
 _VALUE = re.compile(
     r"""(?x) \\"([^"\\\n]+) | "((?:[^"\\\n]|\\.)+) | '([^'\n]+) | `([^`\n]+) | [“「‘]([^”」’\n]+)
     | (?P<bare> (?:(?!&\w+=|[;,]\w+=|\\n)[!\#-&(-_a-~])+ )"""
@@ -33,14 +34,14 @@ def named(text: str) -> Iterator[tuple[int, int, str]]:
     while lead := patterns().lead.search(text, position):
         position = lead.end()
         value = _VALUE.match(text, position, position + _JUDGED)
-        if value and _is_secret(text, lead, value):
+        if value and (name := _name_before(text, lead.end("ending"))) and _is_secret(text, name, lead, value):
             start, position = _span(_VALUE.match(text, position) or value)
-            yield start, position, "password" if lead["password"] else "token"
+            yield start, position, "password" if name["password"] else "token"
 
 
 def is_secret_under(key: str, value: str) -> bool:
     """Whether a JSON key says that its whole value is a secret."""
-    name = patterns().key.search(key[-_JUDGED:])
+    name = _name_before(key, len(key))
     if not name or not value.strip() or is_placeholder(value):
         return False
     return bool(name["password"]) or _looks_generated(value)
@@ -56,22 +57,26 @@ def is_blanked(value: str) -> bool:
     return _BLANKED.match(value[:_JUDGED]) is not None
 
 
-def _is_secret(text: str, lead: re.Match[str], match: re.Match[str]) -> bool:
+def _name_before(text: str, end: int) -> re.Match[str] | None:
+    return patterns().name.search(text, max(0, end - _LONGEST_NAME), end)
+
+
+def _is_secret(text: str, name: re.Match[str], lead: re.Match[str], match: re.Match[str]) -> bool:
     start, end = _span(match)
     value, bare = text[start:end], match["bare"]
     if len(value) < 3 or value[0].isspace() or is_placeholder(bare or value) or is_placeholder(value):
         return False
     if bare and _CODE.match(value):
         return False
-    before = text[max(0, lead.start() - 32) : lead.start()]
+    before = text[max(0, name.start() - 32) : name.start()]
     is_flag = re.search(r"(?<!\S)--[a-z-]*\Z", before) is not None
     if not (lead["sign"] or lead["link"] or is_flag):
-        return _looks_generated(value) and (bool(lead["password"]) or len(value) >= 20) and not _is_mention(value)
-    if not lead["password"]:
+        return _looks_generated(value) and (bool(name["password"]) or len(value) >= 20) and not _is_mention(value)
+    if not name["password"]:
         return _looks_generated(value)
     if not bare:
         return True
-    if lead["sign"] == "=" and (lead[0].isupper() or not _VARIABLE.fullmatch(value)):
+    if lead["sign"] == "=" and (name[0].isupper() or not _VARIABLE.fullmatch(value)):
         return True
     if not _WORDS.fullmatch(value) and not _VARIABLE.fullmatch(value):
         return len(value) >= 4
