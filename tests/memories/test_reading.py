@@ -59,6 +59,8 @@ def test_stats(wire):
 
 def test_accesses_are_counted_without_a_write_and_saved_at_the_end(daemon, owner):
     owner.add("counted", id="a")
+    # The first read finishes what the write began: comparing the memory with its neighbours.
+    owner.contents()
     wal = (daemon.home / "memory.db-wal").read_bytes()
     owner.find("counted")
     owner.find("counted", countAccess=False)

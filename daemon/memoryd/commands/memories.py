@@ -40,7 +40,8 @@ NOTIFICATIONS = {"agent_memory_changed": Changed}
 @command("agent_memory_index", Mode.WRITE, action="memory.index")
 def index(call: Call, params: IndexParams) -> Indexed:
     """Store a memory. With an `id`, it replaces the memory that has it. Without one, the text of an active memory in
-    the same place is a `duplicate`. The memories that `supersedes` names are hidden, and can be restored."""
+    the same place is a `duplicate`. The memories that `supersedes` names are hidden, and can be restored. So is
+    one that the new text clearly replaces. `redacted` counts the secrets that were taken out."""
     return writing.index(call.core, call.db, call.place, params)
 
 
@@ -56,10 +57,11 @@ def index_batch(call: Call, params: BatchParams) -> BatchIndexed:
     return BatchIndexed(results=results)
 
 
-@command("agent_memory_get", Mode.READ, action="memory.get")
+@command("agent_memory_get", Mode.FREE, action="memory.get")
 def get(call: Call, params: IdParams) -> Memory:
     """Read one memory, in any state."""
-    stored = reading.find(call.db, call.place, params.id)
+    with reading.snapshot(call.core, call.place) as db:
+        stored = reading.find(db, call.place, params.id)
     call.core.part(Accesses).count([stored])
     return reading.present(call.core, call.place.scope, stored)
 
@@ -79,10 +81,11 @@ def delete(call: Call, params: IdParams) -> Deleted:
     return Deleted(deleted=remove(call.core, call.db, call.place, params.id))
 
 
-@command("agent_memory_history", Mode.READ, action="memory.history")
+@command("agent_memory_history", Mode.FREE, action="memory.history")
 def history(call: Call, params: IdParams) -> History:
     """List a memory's versions, newest first."""
-    return reading.history(call.core, call.db, call.place, params.id)
+    with reading.snapshot(call.core, call.place) as db:
+        return reading.history(call.core, db, call.place, params.id)
 
 
 @command("agent_memory_restore", Mode.WRITE, action="memory.restore")
@@ -93,16 +96,18 @@ def restore(call: Call, params: RestoreParams) -> Memory:
     return _current(call, params.id)
 
 
-@command("agent_memory_list", Mode.READ, action="memory.list")
+@command("agent_memory_list", Mode.FREE, action="memory.list")
 def list_memories(call: Call, params: ListParams) -> Page:
     """List memories, newest first. Pass `nextCursor` as `cursor` until it is null."""
-    return reading.page(call.core, call.db, call.place, params)
+    with reading.snapshot(call.core, call.place) as db:
+        return reading.page(call.core, db, call.place, params)
 
 
-@command("agent_memory_stats", Mode.READ, action="memory.stats")
+@command("agent_memory_stats", Mode.FREE, action="memory.stats")
 def stats(call: Call, params: Placed) -> Stats:
     """Count the active memories that a read of this place sees: in all, by tag and by project."""
-    return listing.stats(call.db, call.place.partition, listing.Selection(call.place.projects, call.place.session))
+    with reading.snapshot(call.core, call.place) as db:
+        return listing.stats(db, call.place.partition, listing.Selection(call.place.projects, call.place.session))
 
 
 @command("agent_memory_subscribe", Mode.FREE, action="memory.subscribe")

@@ -1,22 +1,34 @@
 """Reads memories, and puts them into the shape that clients see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import asdict
 
 from memoryd.core import Core
 from memoryd.errors import BadParams, NotFound
+from memoryd.memories import arranging
 from memoryd.memories.accesses import Accesses
+from memoryd.memories.reconsidering import Reconsidering
 from memoryd.memories.writing import clean_tags
 from memoryd.protocol.memories import Filtered, History, ListParams, Memory, Page, Version
 from memoryd.protocol.search import Found, Hit, SearchParams
 from memoryd.scopes.places import Place
+from memoryd.search.engine import Outcome
 from memoryd.search.index import Filter
 from memoryd.store import listing, memories, versions
 from memoryd.store.database import Db
 from memoryd.store.listing import Selection
 from memoryd.store.memories import Stored
+
+
+@contextmanager
+def snapshot(core: Core, place: Place) -> Iterator[Db]:
+    """A snapshot in which what the latest writes replace is already superseded."""
+    core.part(Reconsidering).catch_up(place.partition)
+    with core.store.read() as db:
+        yield db
 
 
 def find(db: Db, place: Place, id: str) -> Stored:
@@ -36,7 +48,7 @@ def search(core: Core, places: Sequence[Place], params: SearchParams) -> Found:
     filters = {
         place.partition: Filter(select(place, params), params.since, params.until, place.worktree) for place in places
     }
-    outcome = core.engine.search(params.query, filters, params.limit)
+    outcome = hits(core, params.query, filters, params.limit)
     if params.count_access:
         core.part(Accesses).count([hit.stored for hit in outcome.hits])
     results = [
@@ -44,6 +56,21 @@ def search(core: Core, places: Sequence[Place], params: SearchParams) -> Found:
         for hit in outcome.hits
     ]
     return Found(results=results, mode="hybrid" if outcome.by_meaning else "keyword", pending=outcome.pending)
+
+
+def hits(core: Core, query: str, filters: Mapping[int, Filter], limit: int) -> Outcome:
+    """The engine's hits, each text once and with changes of mind heeded. Call this outside any transaction."""
+    for partition in filters:
+        core.part(Reconsidering).catch_up(partition)
+    # Spare hits make up for those that turn out to be one, which only a project's can.
+    asked = limit * 2 if any(wanted.selection.projects for wanted in filters.values()) else limit
+    while True:
+        outcome = core.engine.search(query, filters, asked)
+        with core.store.read() as db:
+            found = arranging.each_once(db, outcome.hits, filters)
+            if len(found) >= limit or len(outcome.hits) < asked:
+                return outcome._replace(hits=arranging.newer_first(db, found, filters)[:limit])
+        asked *= 3
 
 
 def page(core: Core, db: Db, place: Place, params: ListParams) -> Page:

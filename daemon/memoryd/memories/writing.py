@@ -11,10 +11,11 @@ from msgspec.structs import asdict, replace
 from memoryd import redaction
 from memoryd.core import Core
 from memoryd.errors import BadParams, Forbidden, NotFound
+from memoryd.memories import statements
 from memoryd.protocol.base import Level
 from memoryd.protocol.memories import Change, IdParams, Indexed, IndexParams, Record, State, UpdateParams
 from memoryd.scopes.places import Place
-from memoryd.store import memories, versions
+from memoryd.store import memories, pairs, versions
 from memoryd.store.database import Db
 from memoryd.store.memories import Stored
 
@@ -22,13 +23,13 @@ _CHANGE_TO: dict[State, Change] = {"active": "restored", "archived": "archived",
 _TEXT_FIELDS = ("content", "title", "tags", "category", "speaker", "metadata")
 
 
-def index(core: Core, db: Db, place: Place, params: IndexParams, *, captured: bool = False) -> Indexed:
+def index(core: Core, db: Db, place: Place, params: IndexParams) -> Indexed:
     """Store a memory, in place of the one with its id. Without an id, an active twin in its place stands for it."""
     now = datetime.now(UTC)
     before = changeable(db, place, params.id) if params.id else None
     record = Record(
         content=params.content,
-        level=_level(params.level, place.project, place.session),
+        level=level_for(params.level, place.project, place.session),
         project_id=place.project,
         session_id=place.session,
         title=params.title,
@@ -37,7 +38,6 @@ def index(core: Core, db: Db, place: Place, params: IndexParams, *, captured: bo
         source=params.source or "user",
         speaker=params.speaker,
         confidence=1.0 if params.confidence is None else params.confidence,
-        captured=captured,
         metadata=params.metadata or {},
         created_at=params.created_at or (before.record.created_at if before else now),
         updated_at=now,
@@ -46,20 +46,25 @@ def index(core: Core, db: Db, place: Place, params: IndexParams, *, captured: bo
     twin = None if params.id else _twin(db, place, record)
     if twin:
         indexed = Indexed(id=twin.id, memory_scope=place.scope, status="duplicate")
-        if twin.record.captured and not captured:
+        if twin.record.captured:
             # A person has now stored it on purpose, so it is no longer memoryd's to archive.
             revise(db, place, twin, captured=False)
+        statements.repeat(db, place.partition, twin, record.created_at)
     elif before:
         indexed = Indexed(id=before.id, memory_scope=place.scope, status="updated")
         revise(db, place, before, **asdict(record))
     else:
-        indexed = Indexed(id=params.id or f"m_{secrets.token_hex(8)}", memory_scope=place.scope, status="created")
-        memories.save(db, place.partition, indexed.id, record, "created")
+        indexed = Indexed(id=_add(db, place, record, params.id), memory_scope=place.scope, status="created")
     for id in [params.supersedes] if isinstance(params.supersedes, str) else params.supersedes or ():
         if id != indexed.id:
             revise(db, place, require(db, place, id), state="superseded", superseded_by=indexed.id)
     indexed.redacted = count
     return indexed
+
+
+def create(core: Core, db: Db, place: Place, record: Record) -> str:
+    """Store a new memory, though it may have a twin, and return its id."""
+    return _add(db, place, redacted(core, record)[0], None)
 
 
 def update(core: Core, db: Db, place: Place, params: UpdateParams) -> int:
@@ -72,7 +77,7 @@ def update(core: Core, db: Db, place: Place, params: UpdateParams) -> int:
         changes["tags"] = clean_tags(params.tags)
     if params.level is not UNSET:
         project, session = place.project or stored.record.project_id, place.session or stored.record.session_id
-        changes.update(level=_level(params.level, project, session), project_id=project, session_id=session)
+        changes.update(level=level_for(params.level, project, session), project_id=project, session_id=session)
     if params.state not in (UNSET, "superseded"):
         changes["superseded_by"] = None
     if params.content is not UNSET:
@@ -97,7 +102,7 @@ def restore(core: Core, db: Db, place: Place, id: str, version: str | None) -> N
         chosen = [stored.record]
     if chosen:
         record = replace(_restored(chosen[-1], stored), updated_at=datetime.now(UTC))
-        memories.save(db, place.partition, id, record, "restored")
+        _save(db, place, stored, record, "restored")
 
 
 def archive(core: Core, db: Db, place: Place, id: str) -> bool:
@@ -133,7 +138,7 @@ def revise(db: Db, place: Place, stored: Stored, **changes: Any) -> None:
     # Python holds 1, 1.0 and True to be equal, so only the JSON tells whether metadata changed.
     if memories.as_json(record) != memories.as_json(stored.record):
         change = "updated" if record.state == stored.record.state else _CHANGE_TO[record.state]
-        memories.save(db, place.partition, stored.id, replace(record, updated_at=datetime.now(UTC)), change)
+        _save(db, place, stored, replace(record, updated_at=datetime.now(UTC)), change)
 
 
 def require(db: Db, place: Place, id: str) -> Stored:
@@ -159,7 +164,7 @@ def clean_tags(tags: Iterable[str]) -> list[str]:
     return list(spellings.values())
 
 
-def _level(asked: Level | None, project: str | None, session: str | None) -> Level:
+def level_for(asked: Level | None, project: str | None, session: str | None) -> Level:
     if asked == "project" and not project:
         raise BadParams("`level` is project, but neither `projectId` nor `root` names one")
     if asked == "session" and not session:
@@ -167,17 +172,31 @@ def _level(asked: Level | None, project: str | None, session: str | None) -> Lev
     return asked or ("project" if project else "session" if session else "global")
 
 
+def is_beside(other: Record, record: Record, place: Place) -> bool:
+    """Whether another memory is at the same level, and in the same project or session, as one written to a place."""
+    same = {"global": True, "project": other.project_id in place.projects, "session": other.session_id == place.session}
+    return other.level == record.level and same[record.level]
+
+
+def _add(db: Db, place: Place, record: Record, id: str | None) -> str:
+    id = id or f"m_{secrets.token_hex(8)}"
+    row = memories.save(db, place.partition, id, record, "created")
+    statements.note(db, place.partition, row, record, record.created_at)
+    return id
+
+
+def _save(db: Db, place: Place, before: Stored, record: Record, change: Change) -> None:
+    memories.save(db, place.partition, before.id, record, change)
+    if record.content != before.record.content:
+        statements.note(db, place.partition, before.row, record, record.updated_at)
+    elif change == "restored" and (successor := memories.get(db, place.partition, before.record.superseded_by or "")):
+        # Whoever undoes a replacement says that both hold.
+        pairs.settle(db, before.row, successor.row)
+
+
 def _twin(db: Db, place: Place, record: Record) -> Stored | None:
-    for stored in memories.with_content(db, place.partition, record.content):
-        other = stored.record
-        same = {
-            "global": True,
-            "project": other.project_id in place.projects,
-            "session": other.session_id == place.session,
-        }
-        if other.level == record.level and same[record.level]:
-            return stored
-    return None
+    found = memories.with_content(db, place.partition, record.content)
+    return next((stored for stored in found if is_beside(stored.record, record, place)), None)
 
 
 def _restored(record: Record, current: Stored) -> Record:

@@ -1,0 +1,12 @@
+CREATE INDEX memories_captured ON memories (partition, level, project) WHERE captured AND state = 'active';
+
+-- When a sentence was last captured in a place, so that old dialog, replayed, adds nothing, even after an erasure.
+-- `digest` is a 32-bit checksum of the sentence, and `place` its project or session, or empty.
+CREATE TABLE heard (
+    partition INTEGER NOT NULL REFERENCES partitions,
+    digest INTEGER NOT NULL,
+    place TEXT NOT NULL,
+    said INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (partition, digest, place)
+) WITHOUT ROWID;

@@ -1,0 +1,1 @@
+"""The labelled pairs, and the training, of the model that says when a replacement is likely."""
