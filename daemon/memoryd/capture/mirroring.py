@@ -1,0 +1,171 @@
+"""Gives a captured preference or choice a line in its project's memory file, and keeps the line in step with it.
+
+It listens to commits, so it follows whichever command changes the memory. An edit that fails is logged, and is tried
+again at the memory's next change and at the next start.
+"""
+
+import logging
+import os
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from memoryd import document
+from memoryd.core import Core, Part
+from memoryd.errors import Conflict, Forbidden, MemorydError, NotFound
+from memoryd.memories import statements
+from memoryd.protocol.memories import Record
+from memoryd.scopes import accounts
+from memoryd.scopes.callers import Caller
+from memoryd.scopes.places import Place
+from memoryd.store import memories, mirrors, partitions, project_files, projects
+from memoryd.store.database import Changes, Db
+from memoryd.store.memories import Stored
+from memoryd.store.mirrors import Mirror
+from memoryd.workspaces import editing, locating
+from memoryd.workspaces.opening import ProjectFile, Workspaces
+
+log = logging.getLogger(__name__)
+
+_SOURCE = "auto_capture"
+_SECTIONS = {
+    **dict.fromkeys(("preference", "constraint", "style", "audience", "length", "format"), "preferences"),
+    "decision": "choices",
+}
+
+
+class Mirroring(Part):
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._lock = threading.RLock()
+        with core.store.read() as db:
+            known = mirrors.everything(db)
+        self._rows = {mirror.memory for mirror in known}
+        self._resumed = [mirror.memory for mirror in known if not mirror.held]
+        core.store.on_commit.append(self._note)
+
+    def start(self) -> None:
+        if self._resumed:
+            self.core.jobs.submit(self._follow, self._resumed, Caller())
+
+    def add(self, caller: Caller, place: Place, stored: Stored) -> bool:
+        """Mirror a memory that was just captured, if it and the place qualify. Returns whether they do."""
+        section = _SECTIONS.get(stored.record.category or "")
+        if not section or stored.record.level != "project":
+            return False
+        try:
+            kind = locating.kind_of(self.core, caller, place)
+            with self.core.store.read() as db:
+                if kind == "repository" or (kind == "initialised" and place.scope != accounts.current(db)):
+                    return False
+            folder = None if kind == "workspace" else locating.folder_of(self.core, caller, place)
+            self._begin(Mirror(stored.row, place.partition, place.projects[0], folder, section), caller)
+        except MemorydError as error:
+            log.warning("a captured memory gets no line in its project's file: %s", error)
+            return False
+        return True
+
+    def partition_cleared(self, db: Db, partition: int) -> None:
+        mirrors.clear(db, partition)
+
+    def partition_merged(self, db: Db, source: int, target: int) -> None:
+        mirrors.move(db, source, target)
+
+    def _begin(self, mirror: Mirror, caller: Caller) -> None:
+        with self.core.store.write(durable=False) as db:
+            mirrors.add(db, mirror)
+            self._rows.add(mirror.memory)
+        self._follow([mirror.memory], caller)
+
+    def _note(self, changes: Changes) -> None:
+        caller = Caller(roots=changes.roots)
+        if touched := [row for rows in changes.texts.values() for row in rows & self._rows]:
+            changes.afterwards.append(partial(self._follow, touched, caller))
+        if changes.reloaded and self._rows:
+            changes.afterwards.append(partial(self._follow_all, changes.reloaded, caller))
+
+    def _follow_all(self, changed: set[int], caller: Caller) -> None:
+        with self.core.store.read() as db:
+            rows = [each.memory for each in mirrors.everything(db) if each.partition in changed and not each.held]
+        self._follow(rows, caller)
+
+    def _follow(self, rows: Iterable[int], caller: Caller) -> None:
+        for row in rows:
+            try:
+                with self._lock:
+                    self._align(row, caller)
+            except (MemorydError, OSError) as error:
+                log.warning("could not bring a memory's line up to date: %s", error)
+
+    def _align(self, row: int, caller: Caller) -> None:
+        with self.core.store.read() as db:
+            mirror = mirrors.get(db, row)
+            if mirror is None:
+                return
+            stored = memories.fetch(db, mirror.partition, [row]).get(row)
+            place = _place_of(db, mirror)
+            successor = stored and memories.get(db, mirror.partition, stored.record.superseded_by or "")
+        wanted = stored.record if stored and _belongs(stored.record, place) else None
+        after: Mirror | None = mirror._replace(held=False)
+        if mirror.digest != (wanted and memories.digest(wanted.content)):
+            if mirror.folder and not caller.reaches(Path(mirror.folder)):
+                after = mirror._replace(held=True)
+            else:
+                after = _rewrite(self.core, self._open(mirror, place, caller), mirror, wanted)
+        if after != mirror or not stored:
+            with self.core.store.write(durable=False) as db:
+                if after and stored:
+                    mirrors.update(db, after)
+                else:
+                    mirrors.remove(db, row)
+                    # The line's text was in the store too, as a passage of the file.
+                    db.changed.erased = True
+        line_went = mirror.entry and after and not after.entry
+        if line_went and successor and _belongs(successor.record, place) and statements.is_statement(successor.record):
+            self._begin(Mirror(successor.row, *mirror[1:5]), caller)
+
+    def _open(self, mirror: Mirror, place: Place, caller: Caller) -> ProjectFile:
+        if mirror.folder:
+            if not os.path.exists(locating.location_of(self.core, mirror.folder).path):
+                raise Conflict(f"the memory file of {mirror.folder} is gone")
+            with self.core.store.read() as db:
+                if not project_files.is_initialised(db, mirror.folder, place.projects):
+                    raise Forbidden(f"{mirror.folder} is now another project")
+        opened = self.core.part(Workspaces).hold(place, mirror.folder)
+        return ProjectFile(opened, locating.location_of(self.core, opened.folder, caller))
+
+
+def _rewrite(core: Core, file: ProjectFile, mirror: Mirror, wanted: Record | None) -> Mirror | None:
+    """Add, change or remove the line. A line that a person wrote or has edited is theirs, which ends the mirror."""
+    if wanted is None:
+        with suppress(NotFound):
+            editing.remove_entry(core, file, mirror.entry or "")
+        return mirror._replace(entry=None, digest=None, held=False)
+    if mirror.entry:
+        try:
+            entry = editing.update_entry(core, file, mirror.entry, wanted.content)
+        except NotFound:
+            return None
+    else:
+        same = document.find_entry(file.location.read().text, mirror.section, wanted.content)
+        if same and same.source != _SOURCE:
+            return None
+        entry = editing.append_entry(
+            *(core, file, mirror.section, wanted.content),
+            category=wanted.category,
+            source=_SOURCE,
+            timestamp=wanted.created_at.replace(second=0, microsecond=0).isoformat(),
+            once=True,
+        )
+    return mirror._replace(entry=entry.id, digest=memories.digest(wanted.content), held=False)
+
+
+def _place_of(db: Db, mirror: Mirror) -> Place:
+    scope = partitions.scope_of(db, mirror.partition)
+    return Place(scope, mirror.partition, "the memory's own", projects.family(db, mirror.project))
+
+
+def _belongs(record: Record, place: Place) -> bool:
+    return record.state == "active" and record.level == "project" and record.project_id in place.projects

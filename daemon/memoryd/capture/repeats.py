@@ -1,0 +1,74 @@
+"""Tells what is said anew from what capture has met before: a repeated sentence or event, or old dialog replayed."""
+
+import re
+import unicodedata
+from datetime import timedelta
+from zlib import crc32
+
+from memoryd.memories import writing
+from memoryd.protocol.memories import Record
+from memoryd.scopes.places import Place
+from memoryd.store import capture, memories
+from memoryd.store.capture import Heard
+from memoryd.store.database import Db
+from memoryd.store.memories import Stored, microseconds
+
+
+def is_replayed(db: Db, place: Place, record: Record) -> bool:
+    """Whether a sentence was said no later than it was last captured, or than its memory was put away."""
+    heard = _last_heard(db, place, record)
+    if heard and microseconds(record.created_at) <= heard.said:
+        return True
+    hidden = [twin for twin in _twins(db, place, record) if twin.record.state != "active"]
+    for twin in hidden:
+        successor = memories.get(db, place.partition, twin.record.superseded_by or "")
+        if record.created_at <= (successor.record.created_at if successor else twin.record.updated_at):
+            return True
+    return False
+
+
+def standing(db: Db, place: Place, record: Record) -> Stored | None:
+    """The active memory that already says this sentence here, whatever its letter case and final stop."""
+    heard = _last_heard(db, place, record)
+    earlier = heard and memories.get(db, place.partition, heard.id)
+    for stored in [*_twins(db, place, record), *([earlier] if earlier else [])]:
+        other = stored.record
+        holds_here = other.state == "active" and (other.level == "global" or writing.is_beside(other, record, place))
+        if holds_here and _plain(other.content) == _plain(record.content):
+            return stored
+    return None
+
+
+def note(db: Db, place: Place, record: Record, id: str) -> None:
+    heard = Heard(microseconds(record.created_at), id)
+    capture.hear(db, place.partition, _checksum(record), _places(place, record)[0], heard)
+
+
+def is_repeated_event(db: Db, place: Place, record: Record, window: timedelta) -> bool:
+    return any(
+        writing.is_beside(twin.record, record, place)
+        and twin.record.category == record.category
+        and abs(twin.record.created_at - record.created_at) < window
+        for twin in _twins(db, place, record)
+    )
+
+
+def _twins(db: Db, place: Place, record: Record) -> list[Stored]:
+    found = capture.twins(db, place.partition, record.content)
+    return [twin for twin in found if twin.record.level == "global" or writing.is_beside(twin.record, record, place)]
+
+
+def _last_heard(db: Db, place: Place, record: Record) -> Heard | None:
+    return capture.last_heard(db, place.partition, _checksum(record), _places(place, record))
+
+
+def _places(place: Place, record: Record) -> tuple[str, ...]:
+    return {"global": ("",), "project": place.projects, "session": (f"/{place.session}",)}[record.level]
+
+
+def _checksum(record: Record) -> int:
+    return crc32(_plain(record.content).encode())
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\s+", " ", unicodedata.normalize("NFKC", text).casefold()).strip(" .。!")
