@@ -107,7 +107,7 @@ def _copy(db: Db, table: str, source: _Source) -> None:
 
 def _merge_log(db: Db, live: _Source) -> int:
     """Add the damaged database's versions to the backup's, and return how many sound ones there are then."""
-    sql = """INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+    sql = """INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT DO UPDATE SET head = excluded.head, body = iif(excluded.body IS NULL, NULL, body)"""
     for row in live.rows("versions"):
         if row[-1] is None or _record(row[-1]):
@@ -116,8 +116,7 @@ def _merge_log(db: Db, live: _Source) -> int:
     db.run(
         """UPDATE versions AS old SET body = NULL WHERE body IS NOT NULL AND EXISTS (
                SELECT 1 FROM versions INDEXED BY versions_by_memory
-               WHERE partition = old.partition AND id = old.id AND change = 'deleted' AND tick > old.tick
-                   AND lamport > old.lamport
+               WHERE partition = old.partition AND id = old.id AND life + (change = 'deleted') > old.life
            )"""
     )
     return int(db.value("SELECT count(*) FROM versions"))
@@ -147,7 +146,7 @@ def _log_unlogged(db: Db, live: _Source) -> None:
 
 
 def _restore_memories(db: Db, live: _Source) -> None:
-    """Each memory becomes its latest version. Its row number and access count are kept if they can be read."""
+    """Each memory becomes its current version. Its row number and access count are kept if they can be read."""
     for row in live.rows("memories", "row, partition, id, born, access_count, last_accessed, worktree"):
         if row[-1] is None:
             with suppress(apsw.ConstraintError, apsw.MismatchError):
@@ -156,13 +155,12 @@ def _restore_memories(db: Db, live: _Source) -> None:
                     *row[:-1],
                 )
     db.run(
-        """CREATE TEMP TABLE latest AS SELECT partition, id, min(tick) AS born, (
-               SELECT body FROM versions INDEXED BY versions_by_memory
-               WHERE partition = v.partition AND id = v.id AND body IS NOT NULL ORDER BY lamport DESC, version DESC
-           ) AS body FROM versions AS v WHERE body IS NOT NULL GROUP BY partition, id ORDER BY partition, born"""
+        """CREATE TEMP TABLE latest AS SELECT partition, id, min(tick) AS born
+           FROM versions WHERE body IS NOT NULL GROUP BY partition, id ORDER BY partition, born"""
     )
     for start in range(0, db.value("SELECT count(*) FROM latest"), _PAGE):
-        for partition, id, born, body in db.rows("SELECT * FROM latest WHERE rowid > ? LIMIT ?", start, _PAGE):
+        for partition, id, born in db.rows("SELECT * FROM latest WHERE rowid > ? LIMIT ?", start, _PAGE):
+            body = versions.current(versions.history(db, partition, id)).body
             if record := _record(body):
                 db.run("UPDATE memories SET body = ? WHERE partition = ? AND id = ?", body, partition, id)
                 memories.put(db, partition, id, record, born=born)

@@ -46,6 +46,7 @@ CREATE INDEX tags_by_name ON tags (partition, tag);
 
 -- Every change, for history, subscriptions and sync. `parents` is a list of version ids, joined by spaces. A `head`
 -- has no children. Erasing a memory empties the `body` of all its versions, and adds one whose change is `deleted`.
+-- `life` counts how often the id was deleted before. A deletion ends all versions of its own life, and no later one.
 CREATE TABLE versions (
     partition INTEGER NOT NULL REFERENCES partitions,
     tick INTEGER NOT NULL,
@@ -55,6 +56,7 @@ CREATE TABLE versions (
     lamport INTEGER NOT NULL,
     head INTEGER NOT NULL,
     change TEXT NOT NULL,
+    life INTEGER NOT NULL DEFAULT 0,
     body TEXT,
     UNIQUE (partition, tick)
 );
@@ -82,11 +84,13 @@ CREATE INDEX projects_by_family ON projects (family);
 CREATE TABLE project_aliases (alias TEXT PRIMARY KEY, project TEXT NOT NULL, witness TEXT) WITHOUT ROWID;
 CREATE INDEX project_aliases_by_project ON project_aliases (project);
 
+-- `life` counts how often the domain was deleted and then made again.
 CREATE TABLE domains (
     partition INTEGER PRIMARY KEY REFERENCES partitions,
     name TEXT NOT NULL,
     deleted INTEGER NOT NULL DEFAULT 0,
-    revision INTEGER NOT NULL DEFAULT 1
+    revision INTEGER NOT NULL DEFAULT 1,
+    life INTEGER NOT NULL DEFAULT 0
 );
 
 -- `partition` is set while `binding` names a domain that exists.

@@ -1,4 +1,11 @@
--- A `life` counts how often an id or a domain was deleted before. A deletion ends all versions of its own life, known
--- or not, and none of a later one.
-ALTER TABLE versions ADD COLUMN life INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE domains ADD COLUMN life INTEGER NOT NULL DEFAULT 0;
+-- The version of each workspace file that sync last saw. `ancestors` lists earlier versions, joined by spaces, and
+-- `digest` is that of the text, or NULL once the file is erased.
+CREATE TABLE file_versions (
+    partition INTEGER NOT NULL REFERENCES partitions,
+    project TEXT NOT NULL,
+    life INTEGER NOT NULL,
+    version TEXT NOT NULL,
+    ancestors TEXT NOT NULL,
+    digest INTEGER,
+    PRIMARY KEY (partition, project)
+) WITHOUT ROWID;

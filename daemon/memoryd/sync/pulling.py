@@ -1,0 +1,117 @@
+"""Finds what the remote has and this machine lacks, and takes it in."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+
+from memoryd.store import memories, partitions, versions
+from memoryd.store.database import Db
+from memoryd.store.remote_index import Entry, File
+from memoryd.store.versions import Logged
+from memoryd.sync import definitions, files
+from memoryd.sync.files import Change
+from memoryd.sync.link import Link
+from memoryd.sync.tally import Tally
+from memoryd.transfer import lines
+
+_BATCH = 500
+
+
+def preview(link: Link, tally: Tally) -> list[File]:
+    """Count from the index alone, and return the files that have versions to take in, in the order of their making."""
+    for entry in definitions.to_pull(link):
+        tally.pulled.add(entry)
+    needed: dict[File, int] = {}
+    for file in link.index.files():
+        if file.applied:
+            continue
+        link.progress(0.2)
+        with link.core.store.read() as db:
+            keys = link.partitions(db)
+            entries = link.index.memories_in(file)
+            news = [each for each in entries if _judge(link, db, keys.get(each.domain, partitions.ABSENT), each, tally)]
+        if news:
+            needed[file] = min(each.lamport for each in news)
+        else:
+            link.mark()
+            link.index.set_applied(file)
+    return sorted(needed, key=needed.__getitem__)
+
+
+def pull(link: Link, needed: list[File]) -> None:
+    definitions.pull(link)
+    for number, file in enumerate(needed):
+        changes = [change for change in link.read(file) if change.kind == "memory"]
+        for start in range(0, len(changes), _BATCH):
+            link.progress(0.2 + 0.6 * (number + start / len(changes)) / len(needed))
+            _take(link, file, changes[start : start + _BATCH])
+        link.mark()
+        link.index.set_applied(file)
+
+
+def _judge(link: Link, db: Db, partition: int, entry: Entry, tally: Tally) -> bool:
+    """Whether a version is new here. It is counted if it makes a difference to a user."""
+    held = versions.known(db, partition, entry.id)
+    floor = max((each.floor for each in held), default=0)
+    if entry.floor < floor:
+        # An edit that has lost to a deletion made here.
+        if entry.digest is not None and all(each.version != entry.version for each in held):
+            tally.conflicts.add(entry)
+        return False
+    if any(each.version == entry.version for each in held) or (entry.digest is None and entry.floor == floor):
+        return False
+    living = [each for each in held if each.body]
+    if living or entry.digest is not None:
+        tally.pulled.add(entry)
+    if living and _is_conflict(link, db, partition, entry, living):
+        tally.conflicts.add(entry)
+    return True
+
+
+def _is_conflict(link: Link, db: Db, partition: int, entry: Entry, living: Sequence[Logged]) -> bool:
+    """Whether the state here was made without knowledge of the entry, and the entry without knowledge of it."""
+    own, remote = versions.current(living), link.index.of_memory(entry.domain, entry.id)
+    if any(own.version in each.parents.split() for each in remote):
+        return False
+    if entry.floor > own.life:
+        # The versions that led up to a deletion have left the remote, so only an edit not yet pushed is sure to count.
+        is_pushed = versions.tick_of(db, partition, own) <= link.index.pushed(partition)
+        return not is_pushed and own.change != "created"
+    digests = {each.version: files.digest(str(each.body).encode()) for each in living}
+    is_old = not entry.lamport or any(entry.version in each.parents.split() for each in living)
+    return not (
+        is_old or entry.digest in digests.values() or any(each.digest == digests[own.version] for each in remote)
+    )
+
+
+def _take(link: Link, file: File, changes: list[Change]) -> None:
+    arrivals: defaultdict[tuple[str, str], list[Logged]] = defaultdict(list)
+    for change in changes:
+        try:
+            arrivals[link.scope(change.domain), change.id].append(_checked(change))
+        except lines.FAULTS as fault:
+            link.warn(f"a memory in {file.name} was passed over: {lines.reason_for(fault)}")
+    with link.core.store.write() as db:
+        keys = {scope: partitions.ensure(db, scope) for scope in {scope for scope, _ in arrivals}}
+        for (scope, id), logged in arrivals.items():
+            _settle(db, keys[scope], id, logged)
+
+
+def _checked(change: Change) -> Logged:
+    body = None
+    if change.body:
+        msgspec.json.decode(change.body, type=lines.MemoryLine)
+        body = memories.as_json(memories.decode(change.body))
+    return Logged(change.id, change.version, " ".join(change.parents), change.lamport, change.change, body, change.life)
+
+
+def _settle(db: Db, partition: int, id: str, logged: list[Logged]) -> None:
+    stored = memories.get(db, partition, id)
+    if stored and stored.worktree is not None:
+        return
+    if arrival := versions.receive(db, partition, id, logged):
+        if stored and arrival.has_ended:
+            memories.drop(db, partition, stored.row)
+        if arrival.body:
+            memories.put(db, partition, id, memories.decode(arrival.body), born=arrival.tick)

@@ -1,0 +1,76 @@
+"""Domains, projects and workspace files between machines."""
+
+from tests.harness import git, repository
+
+
+def names(wire):
+    return [(each["name"], each["count"]) for each in wire.call("private_domain_list")["domains"]]
+
+
+def note(wire, content):
+    return wire.call("project_memory_append_entry", projectId="novel", section="choices", content=content)["id"]
+
+
+def notes(wire):
+    sections = wire.call("project_memory_get", projectId="novel")["sections"]
+    return sorted(entry["content"] for section in sections for entry in section["entries"])
+
+
+def test_domains(machines, remote):
+    a, b, _ = machines
+    scope = a.call("private_domain_create", name="Diary", id="pd_d")["memoryScope"]
+    a.call("agent_memory_move", **{"from": f"user:{remote.user}"}, to=scope, ids=[a.add("private")])
+    a.sync(), b.sync()
+    assert names(b) == [("Diary", 1)] and b.contents() == [] and b.last["otherPulled"] == 1
+    a.call("private_domain_rename", id="pd_d", name="By a"), b.call("private_domain_rename", id="pd_d", name="By b")
+    a.sync(), b.sync(), a.sync()
+    assert names(a) == names(b) and not remote.holds("Diary")
+
+    for name in ("By one", "By two", "By three"):
+        b.call("private_domain_rename", id="pd_d", name=name)
+    a.call("private_domain_delete", id="pd_d", clear=True)
+    b.sync(), a.sync(), b.sync()
+    assert names(a) == names(b) == [] and not remote.holds("By ") and not remote.holds("private")
+    b.call("private_domain_create", name="Again", id="pd_d")
+    b.sync(), a.sync()
+    assert names(a) == [("Again", 0)]
+
+
+def test_a_clone_at_another_path_is_the_same_project(machines, remote, tmp_path):
+    a, b, _ = machines
+    here = repository(tmp_path / "here")
+    a.add("from before the origin", root=str(here))
+    git(here, "remote", "add", "origin", "https://al:hunter2@example.invalid/team/app.git")
+    a.add("from after", root=str(here))
+    a.add("unrelated", root=str(repository(tmp_path / "x", "https://example.invalid/secret")), memoryScope="host:h")
+    there = repository(tmp_path / "there", "git@example.invalid:team/app")
+    b.add("from the clone", root=str(there))
+    a.sync(), b.sync(), a.sync(), b.sync()
+    assert len(b.contents(root=str(there))) == 3 and a.contents(root=str(here)) == b.contents(root=str(there))
+    assert not any(map(remote.holds, (str(tmp_path), "hunter2", "invalid/secret")))
+    assert (b.last["otherPushed"], b.last["otherPulled"]) == (0, 0)
+
+
+def test_workspace_files(machines, remote):
+    a, b, c = machines
+    first = note(a, "First person")
+    a.sync(), b.sync()
+    assert notes(b) == ["First person"] and b.find("person")
+    note(a, "Past tense"), note(b, "Short chapters")
+    a.sync(), b.sync(), a.sync(), c.sync()
+    assert notes(a) == notes(b) == notes(c) == ["First person", "Past tense", "Short chapters"]
+
+    b.call("project_memory_remove_entry", projectId="novel", id=first)
+    b.sync(), a.sync()
+    assert notes(a) == ["Past tense", "Short chapters"] and not remote.holds("First person")
+    before = remote.files()
+    a.sync(), b.sync()
+    assert remote.files() == before
+
+    a.call("agent_memory_clear_scope", memoryScope=f"user:{remote.user}")
+    note(c, "Too late")
+    a.sync(), b.sync(), c.sync()
+    assert not remote.holds("Past tense") and c.daemon.files_holding("Past tense") == []
+    note(b, "A new start")
+    b.sync(), c.sync()
+    assert notes(c) == ["A new start"]
