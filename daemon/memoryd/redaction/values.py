@@ -21,9 +21,13 @@ _REFERENCE = re.compile(
     | (?:~|\.\.?)/ | /[a-z._-]+(?:/|\Z) | /Users/ | [A-Z]:\\ | [\w./-]+\.(?:pem|key|json|txt|env|toml|ya?ml)\Z"""
 )
 _CODE = re.compile(
-    r"[A-Za-z_][A-Za-z_.:]*+(?:\d\d)?[A-Za-z_.]*+[(\[<]|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?\Z|[-(&*]+[a-z-]*\Z"
+    r"[A-Za-z_][A-Za-z_.:]*+(?:\d\d)?[A-Za-z_.]*+[(\[<](?!.*[)\]>]\w)|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?\Z|[-(&*]+[a-z-]*\Z"
 )
 _VARIABLE = re.compile(r"[a-z]+(?:_[a-z]+)+|[a-z]+(?:[A-Z][a-z]+)+")
+_VARIABLE_ENDINGS = ("password", "passwd", "pass", "pwd", "key", "token", "secret", "hash")
+_LABEL = re.compile(r"v?\d+\.\d[\w.-]*|[a-z]+(?:-[a-z]+)+-v?\d{1,3}|\d+[a-z]{1,6}")
+_PASSWORD_IS = re.compile(r"(?i)pass\w+ (?:.* )?(?:is|was)(?: now)?:? ")
+_DESCRIPTION = re.compile(r"(?:ed|ing|ly|ble|less|ive|al|ent|ant|ous|ic|where)\Z")
 _WORDS = re.compile(r"[A-Za-z][a-z]*(?:[-_/'][A-Za-z][a-z]*)*|[A-Z]+")
 _LAST = re.compile(r"""[.,;)}"']{0,3}[ \t]{0,8}(?:[\r\n，。；#]|\Z)""")
 
@@ -73,16 +77,17 @@ def _is_secret(text: str, name: re.Match[str], lead: re.Match[str], match: re.Ma
     if not (lead["sign"] or lead["link"] or is_flag):
         return _looks_generated(value) and (bool(name["password"]) or len(value) >= 20) and not _is_mention(value)
     if not name["password"]:
-        return _looks_generated(value)
+        return _looks_generated(value, shortest=6 if lead["sign"] else 8)
     if not bare:
         return True
-    if lead["sign"] == "=" and (name[0].isupper() or not _VARIABLE.fullmatch(value)):
-        return True
-    if not _WORDS.fullmatch(value) and not _VARIABLE.fullmatch(value):
-        return len(value) >= 4
-    # A plain word is prose unless nothing follows it, and even then in "the password is wrong".
-    is_english = bool(lead["link"]) and lead[0].isascii()
-    return not is_english and not _VARIABLE.fullmatch(value) and _LAST.match(text, end) is not None
+    if _VARIABLE.fullmatch(value):
+        return name[0].isupper() or not (value.lower().endswith(_VARIABLE_ENDINGS) or lead["link"])
+    if lead["sign"] == "=" or not _WORDS.fullmatch(value):
+        return len(value) >= 4 or lead["sign"] == "="
+    # A plain word is prose unless it ends the sentence, and even then in "the password is encrypted".
+    if lead["link"] and lead[0].isascii() and (_DESCRIPTION.search(value) or not _PASSWORD_IS.fullmatch(lead[0])):
+        return False
+    return _LAST.match(text, end) is not None
 
 
 def _span(match: re.Match[str]) -> tuple[int, int]:
@@ -91,8 +96,8 @@ def _span(match: re.Match[str]) -> tuple[int, int]:
     return (start, start + len(match["bare"].rstrip(".,;:)}\\"))) if match["bare"] else (start, end)
 
 
-def _looks_generated(value: str) -> bool:
-    if len(value) < 8 or not value.isascii() or " " in value or MARK in value:
+def _looks_generated(value: str, shortest: int = 8) -> bool:
+    if len(value) < shortest or not value.isascii() or " " in value or MARK in value or _LABEL.fullmatch(value):
         return False
     if any(map(str.isdigit, value)):
         return any(map(str.isalpha, value))
