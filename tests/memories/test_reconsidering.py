@@ -83,6 +83,17 @@ def test_nothing_is_hidden_across_places_or_in_conversations(wire, older, newer)
     assert NPM in wire.find(NPM, **{key: older[key] for key in older.keys() & {"memoryScope"}})
 
 
+def test_small_talk_is_not_paired(wire):
+    for turn in (
+        "Ann: I won't quit, I promise.",
+        "Ann: I won't quit now, I swear.",
+        "Hey! I quit.",
+        "Hey! I stay now.",
+    ):
+        wire.add(turn)
+    assert pairs(wire) == []
+
+
 def test_a_bulk_load_hides_nothing_and_is_never_hidden(owner):
     notes = [NPM, "Use yarn from now on", *(f"note {number}" for number in range(300))]
     owner.call("agent_memory_index_batch", memories=[{"content": note} for note in notes])

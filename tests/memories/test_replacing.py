@@ -1,6 +1,8 @@
 """When a replacement is clear. Hiding a true fact is the worst outcome, so most cases say that it is not."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from memoryd.memories.replacing import claims, judging
 from scripts.replacements.__main__ import labelled
@@ -11,6 +13,7 @@ CLEAR = [
     ("We use npm as our package manager.", "Switch to pnpm because it is faster."),
     ("Use npm for this project", "Don't use npm anymore, use pnpm"),
     ("Use npm", "Use pnpm, not npm"),
+    ("The project uses npm as its package manager.", "Use pnpm instead of npm."),
     ("I prefer tabs.", "Use spaces from now on."),
     ("Standup is at 9:30.", "Standup has moved to 10:15."),
     ("I am vegetarian.", "I'm no longer vegetarian."),
@@ -59,6 +62,16 @@ def test_clear(older, newer):
 @pytest.mark.parametrize(("older", "newer"), NOT_CLEAR)
 def test_not_clear(older, newer):
     assert not is_clear(older, newer)
+
+
+WORDS = sorted({word for pair in CLEAR + NOT_CLEAR for text in pair for word in text.split()})
+TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=12).map(" ".join)
+
+
+@given(TEXTS, TEXTS, st.none() | st.floats(-1, 1))
+def test_any_two_texts_can_be_judged_and_none_replaces_itself(older, newer, cosine):
+    assert 0 <= judging.likelihood(claims.read(older), claims.read(newer), cosine) <= 1
+    assert not is_clear(older, older)
 
 
 def test_no_labelled_pair_is_clear_unless_it_is_a_replacement():

@@ -62,7 +62,7 @@ class Mirroring(Part):
                     return False
             folder = None if kind == "workspace" else locating.folder_of(self.core, caller, place)
             self._begin(Mirror(stored.row, place.partition, place.projects[0], folder, section), caller)
-        except MemorydError as error:
+        except (MemorydError, OSError) as error:
             log.warning("a captured memory gets no line in its project's file: %s", error)
             return False
         return True
@@ -98,6 +98,9 @@ class Mirroring(Part):
                     self._align(row, caller)
             except (MemorydError, OSError) as error:
                 log.warning("could not bring a memory's line up to date: %s", error)
+            except Exception:
+                # The memory's change is committed, so its command must not be answered with an error.
+                log.exception("could not bring a memory's line up to date")
 
     def _align(self, row: int, caller: Caller) -> None:
         with self.core.store.read() as db:

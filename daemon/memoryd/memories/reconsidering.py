@@ -5,7 +5,9 @@ That happens once writing pauses, or before the next read of the partition, whic
 
 import asyncio
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +16,16 @@ from memoryd.core import Core, Part
 from memoryd.errors import Storage
 from memoryd.memories import statements, writing
 from memoryd.memories.replacing import claims, judging
+from memoryd.memories.replacing.claims import Claim
 from memoryd.scopes.places import Place
+from memoryd.search.engine import Scored
 from memoryd.search.index import Filter
 from memoryd.store import capture, memories, pairs, partitions, projects, vectors
 from memoryd.store.database import Changes, Db
 from memoryd.store.listing import Selection
 from memoryd.store.memories import Stored, microseconds
+
+_Reader = Callable[[str], Claim]
 
 _PAUSE_SECONDS = 0.25
 _NEIGHBOURS = 10
@@ -43,11 +49,16 @@ class Reconsidering(Part):
         self._lock = threading.Lock()
         self._commits = 0
         self._watching = False
+        self._closed = False
         core.store.on_commit.append(self._note)
 
     def start(self) -> None:
         self._watching = True
-        self.core.spawn(self._await_pause())
+        if not self._closed:
+            self.core.spawn(self._await_pause())
+
+    async def close(self) -> None:
+        self._closed = True
 
     def catch_up(self, partition: int) -> None:
         """Judge what a read of the partition must see judged. Call this outside any transaction."""
@@ -89,7 +100,8 @@ class Reconsidering(Part):
             rows = np.array(sorted(stated), np.int64)
             if model := self.core.engine.backlog.model():
                 self.core.engine.backlog.settle(model, rows)
-            findings = [finding for row in rows.tolist() for finding in _compare(self.core, partition, row)]
+            read = cache(claims.read)
+            findings = [finding for row in rows.tolist() for finding in _compare(self.core, partition, row, read)]
             for finding in findings:
                 with store.write(durable=finding.hides) as db:
                     db.changed.roots = pairs.roots_of(db, finding.newer.row)
@@ -100,21 +112,14 @@ class Reconsidering(Part):
                     pairs.skip_before(db, partition, min(stated))
 
 
-def _compare(core: Core, partition: int, row: int) -> list[_Finding]:
-    """What follows from setting one statement beside its neighbours in the same place."""
+def _compare(core: Core, partition: int, row: int, read: _Reader) -> list[_Finding]:
+    """What follows from setting one statement beside its neighbours."""
     with core.store.read() as db:
         stored = memories.fetch(db, partition, [row]).get(row)
         if not stored or stored.record.state != "active" or not statements.is_statement(stored.record):
             return []
-        record = stored.record
-        family = projects.family(db, record.project_id) if record.project_id else ()
-        _, own_vectors = vectors.read(db, np.array([row], np.int64))
-        successors = {twin.record.superseded_by for twin in capture.twins(db, partition, record.content)}
-    claim = claims.read(record.content)
-    query = " ".join([record.content, *judging.alternatives(claim)])
-    wanted = {partition: Filter(Selection(family, record.session_id, record.level))}
-    hits = core.engine.search(query, wanted, _NEIGHBOURS, vector=own_vectors[0] if len(own_vectors) else None).hits
-    hits = [hit for hit in hits if hit.stored.row != row and statements.is_statement(hit.stored.record)]
+        successors = {twin.record.superseded_by for twin in capture.twins(db, partition, stored.record.content)}
+    hits = _neighbours(core, partition, stored, read(stored.record.content))
     with core.store.read() as db:
         said = pairs.said(db, [row, *(hit.stored.row for hit in hits)])
 
@@ -123,20 +128,44 @@ def _compare(core: Core, partition: int, row: int) -> list[_Finding]:
 
     findings = []
     for hit in hits:
-        read = {row: claim, hit.stored.row: claims.read(hit.stored.record.content)}
         older, newer = sorted([stored, hit.stored], key=age)
-        changes_back = newer is stored and older.id in successors
-        is_clear = changes_back or judging.is_clear(read[older.row], read[newer.row])
+        both = read(older.record.content), read(newer.record.content)
         has_turn = statements.may_be_turn(older.record) or statements.may_be_turn(newer.record)
-        # What an assistant says is not the user's word.
-        may_hide = older.row in said and newer.row in said and newer.record.metadata.get("role") != "assistant"
-        if is_clear:
-            likelihood = 1.0
-        else:
-            likelihood = 0.0 if has_turn else judging.likelihood(read[older.row], read[newer.row], hit.match.meaning)
-        findings.append(_Finding(older, newer, likelihood, is_clear and may_hide and not has_turn))
+        changes_back = newer is stored and older.id in successors
+        if changes_back or judging.is_clear(*both):
+            # What an assistant says is not the user's word.
+            may_hide = older.row in said and newer.row in said and newer.record.metadata.get("role") != "assistant"
+            findings.append(_Finding(older, newer, 1.0, may_hide and not has_turn))
+        elif not has_turn:
+            findings.append(_Finding(older, newer, judging.likelihood(*both, hit.match.meaning), hides=False))
     best = max((finding.likelihood for finding in findings if finding.newer is stored), default=0)
     return [finding for finding in findings if finding.likelihood >= max(judging.LIKELY, best - _BEHIND_THE_BEST)]
+
+
+def _neighbours(core: Core, partition: int, stored: Stored, claim: Claim) -> list[Scored]:
+    """The statements of the same place that are close in meaning, or name a rival choice."""
+    record = stored.record
+    with core.store.read() as db:
+        family = projects.family(db, record.project_id) if record.project_id else ()
+        _, own = vectors.read(db, np.array([stored.row], np.int64))
+    rivals = judging.alternatives(claim)
+    wanted = {partition: Filter(Selection(family, record.session_id, record.level))}
+    query = " ".join([record.content, *rivals])
+    hits = core.engine.search(query, wanted, _NEIGHBOURS, vector=own[0] if len(own) else None).hits
+
+    def is_near(hit: Scored) -> bool:
+        text, cosine = hit.stored.record.content.lower(), hit.match.meaning
+        return (
+            cosine is None
+            or cosine >= judging.RELATED_COSINE
+            or any(word in text for word in [*rivals, *claim.rejected])
+        )
+
+    return [
+        hit
+        for hit in hits
+        if hit.stored.row != stored.row and statements.is_statement(hit.stored.record) and is_near(hit)
+    ]
 
 
 def _apply(db: Db, partition: int, finding: _Finding) -> None:

@@ -1,5 +1,6 @@
 """Which memories can take part in a change of mind. A write only notes them, and `reconsidering` judges them later."""
 
+import re
 from datetime import datetime
 
 from memoryd.protocol.memories import Record
@@ -11,6 +12,8 @@ from memoryd.store.memories import Stored
 BULK = 256
 
 _LONGEST = 400
+# A speaker's name in front, a question, or an exclamation that the text goes on from.
+_CHAT = re.compile(r"^(?!Note|Update|Rule|Decision|Preference|Correction)[A-Z][a-z]{1,15}: [A-Z]|\?(?!\w)|？|! \w|！\w")
 
 
 def note(db: Db, partition: int, row: int, record: Record, said: datetime) -> None:
@@ -34,7 +37,8 @@ def is_statement(record: Record) -> bool:
 
 def may_be_turn(record: Record) -> bool:
     """Whether it may be a turn of a stored conversation, though it names no speaker."""
-    return not record.category and (record.level == "session" or record.source == "dialog")
+    is_spoken = record.level == "session" or record.source == "dialog" or _CHAT.search(record.content) is not None
+    return is_spoken and not record.category
 
 
 def _is_work(record: Record) -> bool:

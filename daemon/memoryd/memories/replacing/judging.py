@@ -16,8 +16,12 @@ from memoryd.memories.replacing.vocabulary import vocabulary
 LIKELY = 0.6
 
 # How close two statements must be to be neighbours at all, with a word in common and without.
-_RELATED_COSINE = 0.3
+RELATED_COSINE = 0.3
 _REWORDED_COSINE = 0.45
+# In longer texts a word of change is often about something else, so they must have more in common.
+_SHORT_PAIR_WORDS = 12
+_SHARE_PER_WORD = 0.025
+_MOST_SHARE = 0.7
 
 
 def is_clear(older: Claim, newer: Claim) -> bool:
@@ -38,7 +42,10 @@ def is_clear(older: Claim, newer: Claim) -> bool:
         # Beside a known choice, any further word may narrow it. An unknown choice is a word or two itself.
         unexplained = newer.words - older.said - implied
         return bool(is_covered and (not unexplained if swapped else 0 < len(unexplained) <= 2))
-    same_otherwise = older.words - implied == newer.words - implied and older.values.keys() == newer.values.keys()
+    same_otherwise = older.words - implied == newer.words - implied and older.values.keys() <= newer.values.keys() <= {
+        *older.values,
+        "number",
+    }
     is_single = all(len(older.values[kind]) == 1 or kind == "number" for kind in swapped)
     is_anchored = bool(older.words or swapped - {"number"})
     return len(swapped) == 1 and same_otherwise and is_single and is_anchored and "many" not in cues
@@ -54,12 +61,19 @@ def likelihood(older: Claim, newer: Claim, cosine: float | None) -> float:
 
 
 def is_related(older: Claim, newer: Claim, cosine: float | None) -> bool:
+    """Whether the two are about the same thing at all. The model has seen only such pairs."""
+    if older.is_negative == newer.is_negative and older.said <= newer.said and not newer.cues & {"change", "recent"}:
+        # All that the older says is said again.
+        return False
+    shared, both = older.said & (newer.said | newer.rejected), older.said | newer.said
+    size = sum(1 if word.isascii() else 0.5 for word in both)
+    if size > _SHORT_PAIR_WORDS and _share(shared, both) < min(size * _SHARE_PER_WORD, _MOST_SHARE):
+        return False
     if _swapped(older, newer) - {"number"} or older.said & newer.rejected:
         return True
-    shares_words = bool(older.said & newer.said)
     if cosine is None:
-        return shares_words
-    return cosine >= _RELATED_COSINE if shares_words else cosine >= _REWORDED_COSINE and not _kinds_differ(older, newer)
+        return bool(shared)
+    return cosine >= RELATED_COSINE if shared else cosine >= _REWORDED_COSINE and not _kinds_differ(older, newer)
 
 
 def features(older: Claim, newer: Claim, cosine: float | None) -> dict[str, float]:
@@ -103,9 +117,9 @@ def features(older: Claim, newer: Claim, cosine: float | None) -> dict[str, floa
 
 
 def alternatives(claim: Claim) -> list[str]:
-    """The other choices of each kind that a claim names, which an older statement may hold in place of its own."""
-    members = vocabulary().members
-    return [member for kind in claim.values if kind != "number" for member in members[kind]]
+    """The names of all choices of each kind that a claim holds. Another statement may have one in its place."""
+    names = vocabulary().names
+    return [name for kind in claim.values if kind != "number" for name in names[kind]]
 
 
 def _swapped(older: Claim, newer: Claim) -> set[str]:

@@ -25,14 +25,15 @@ class Vocabulary:
         )
         self.patterns = {key: re.compile("|".join([_whole(english[key]), *chinese[key]])) for key in english}
         self.choices: dict[str, dict[str, str]] = defaultdict(dict)
-        self.members: dict[str, list[str]] = {}
+        self.names: dict[str, list[str]] = defaultdict(list)
         self.about: dict[str, set[str]] = {}
         for kind, table in _read("kinds").items():
-            self.members[kind] = [member.split("=")[0].replace("_", " ") for member in table["members"].split()]
             self.about[kind] = self.words(table["about"])
-            for member, names in zip(self.members[kind], table["members"].split(), strict=True):
-                for name in names.split("="):
-                    self.choices[name.replace("_", " ")][kind] = member
+            for member in table["members"].split():
+                spellings = member.replace("_", " ").split("=")
+                self.names[kind] += spellings
+                for name in spellings:
+                    self.choices[name][kind] = spellings[0]
         names = sorted(self.choices, key=len, reverse=True)
         latin = [re.escape(name) for name in names if name.isascii()]
         self.choice = re.compile("|".join([_whole(latin), *(name for name in names if not name.isascii())]))
