@@ -5,6 +5,7 @@ It prints cross-validated rates, and with `--errors` the pairs that were judged 
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,8 @@ def main() -> None:
     clear = np.array([judging.is_clear(*each) for each in read])
     _report("clear", clear, relations)
     weights = {}
-    for name, cosines in {"words": [None] * len(pairs), "meaning": _cosines(pairs)}.items():
+    settings: dict[str, Sequence[float | None]] = {"words": [None] * len(pairs), "meaning": _cosines(pairs)}
+    for name, cosines in settings.items():
         rows = [judging.features(*each, cosine) for each, cosine in zip(read, cosines, strict=True)]
         related = np.array([judging.is_related(*each, cosine) for each, cosine in zip(read, cosines, strict=True)])
         x = np.array([list(row.values()) for row in rows])
@@ -63,7 +65,7 @@ def _cosines(pairs: list[list[str]]) -> list[float]:
 def _fit(x: Floats, relations: NDArray[np.str_]) -> Floats:
     """Logistic regression by Newton's method."""
     costs = np.array([_COSTS[relation] for relation in relations])
-    weights = np.zeros(x.shape[1])
+    weights: Floats = np.zeros(x.shape[1])
     for _ in range(25):
         p = _sigmoid(x @ weights)
         gradient = x.T @ (costs * (p - (relations == "R"))) + _PENALTY * weights
@@ -72,7 +74,8 @@ def _fit(x: Floats, relations: NDArray[np.str_]) -> Floats:
 
 
 def _sigmoid(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    chances: Floats = 1 / (1 + np.exp(-log_odds))
+    return chances
 
 
 def _report(title: str, chosen: NDArray[np.bool_], relations: NDArray[np.str_]) -> None:

@@ -53,13 +53,13 @@ class Capturing(Part):
 
 def extract(core: Core, content: str, role: Role, preset: Preset) -> Extracted:
     """What capture would keep of a message."""
-    from memoryd.capture import dialog
+    from memoryd.capture.dialog import extract as sentences_of
 
     # Secrets go first, or splitting the text could cut one in two, and leave halves that no rule knows.
     content, redacted = _redacted(core, content)
     candidates = [
         Extract(**vars(found), tags=core.part(Capturing).tags(found.content))
-        for found in dialog.extract(content, role, preset, core.engine.backlog.model())
+        for found in sentences_of(content, role, preset, core.engine.backlog.model())
         if found.confidence >= core.config.capture.min_confidence
     ]
     return Extracted(candidates=candidates, redacted=redacted)
