@@ -1,6 +1,10 @@
-"""Chooses the memories that belong in a prompt, and writes them as a block of data."""
+"""Chooses the memories that belong in a prompt, and writes them as a block of data.
 
-from memoryd.context.choosing import recall
+`recall` does it all. `candidates` and `present` are its two halves, for a caller that joins several queries.
+"""
+
+from memoryd.context.choosing import candidates, present, recall
 from memoryd.context.fence import is_fenced, strip
+from memoryd.context.notes import Note
 
-__all__ = ["is_fenced", "recall", "strip"]
+__all__ = ["Note", "candidates", "is_fenced", "present", "recall", "strip"]

@@ -1,21 +1,24 @@
 """Gathers the candidates for a prompt, and fits the best of them into a budget."""
 
 from collections.abc import Callable, Iterable
+from itertools import filterfalse
 
-from memoryd.context import fence, relevance
+from memoryd.context import brief, fence, relevance
+from memoryd.context.notes import Note
+from memoryd.context.small_talk import is_small_talk
 from memoryd.core import Core
+from memoryd.memories import reading
 from memoryd.memories.accesses import Accesses
 from memoryd.protocol.context import DEFAULT_TOKENS, Context
 from memoryd.scopes.callers import Caller
 from memoryd.scopes.places import Place
 from memoryd.search.index import Filter
-from memoryd.store import standing
 from memoryd.store.listing import Selection
-from memoryd.store.memories import Stored, text_of
 from memoryd.tokens import clip_to_tokens, estimate_tokens
 
-_CANDIDATES = 30
+_HITS = 30
 _SHORTEST_CLIP = 24
+_MOST_CHARACTERS_A_TOKEN = 4
 
 
 def recall(
@@ -25,29 +28,44 @@ def recall(
     query: str,
     max_tokens: int = DEFAULT_TOKENS,
     *,
-    is_known: Callable[[Stored], bool] = lambda _: False,
+    is_known: Callable[[Note], bool] = lambda _: False,
 ) -> Context:
     """The context for a query, or the opening brief for an empty one. It blocks: call it outside any transaction."""
+    text, given = present(core, filterfalse(is_known, candidates(core, caller, place, query)), max_tokens)
+    return Context(text=text, ids=[note.id for note in given if note.id])
+
+
+def candidates(core: Core, caller: Caller, place: Place, query: str) -> list[Note]:
+    """What is relevant, best first. With no project or session that is global memories only."""
     selection = Selection(place.projects, place.session, None if place.projects or place.session else "global")
-    if query.strip():
-        hits = core.engine.search(query, {place.partition: Filter(selection, None, None, place.worktree)}, _CANDIDATES)
-        found = [hits.hits[at].stored for at in relevance.relevant([hit.match for hit in hits.hits])]
-    else:
-        with core.store.read() as db:
-            found = standing.rules(db, place.partition, selection)
-    chosen = _fit((stored for stored in found if not is_known(stored)), max_tokens)
-    core.part(Accesses).count([stored for stored, _ in chosen])
-    text = fence.enclose([line for _, line in chosen]) if chosen else ""
-    return Context(text=text, ids=[stored.id for stored, _ in chosen])
+    if not query.strip():
+        return brief.notes(core, caller, place, selection)
+    if is_small_talk(query):
+        return []
+    wanted = Filter(selection, None, None, place.worktree)
+    hits = reading.hits(core, query, {place.partition: wanted}, _HITS).hits
+    with core.engine.indexes.open(place.partition) as (db, index):
+        searched = int(index.select(db, wanted).sum())
+    return [Note.of(hits[at].stored) for at in relevance.relevant([hit.match for hit in hits], query, searched)]
 
 
-def _fit(found: Iterable[Stored], max_tokens: int) -> list[tuple[Stored, str]]:
+def present(core: Core, notes: Iterable[Note], max_tokens: int) -> tuple[str, list[Note]]:
+    """The block, and the notes that fit into it, which count as accessed. No text comes twice."""
     left = max_tokens - estimate_tokens(fence.enclose([]))
-    chosen = []
-    for stored in found:
-        line = f"- [{stored.record.created_at:%Y-%m-%d}] {fence.quote(text_of(stored.record))}"
-        line = clip_to_tokens(line, max(_SHORTEST_CLIP, min(left - 1, max_tokens // 2)))
-        if (cost := estimate_tokens(line + "\n")) <= left:
-            chosen.append((stored, line))
+    distinct: dict[str, Note] = {}
+    for note in notes:
+        distinct.setdefault(note.content, note)
+    # One long text must not crowd out all the others, and only the best is ever cut down to the room that is left.
+    share = left - 1 if len(distinct) == 1 else min(left - 1, max_tokens // 2)
+    given, lines = [], []
+    for note in distinct.values() if share >= 1 else ():
+        limit = max(share, min(left - 1, _SHORTEST_CLIP))
+        line = note._replace(text=note.text[: 2 * _MOST_CHARACTERS_A_TOKEN * limit]).as_item()
+        clipped = clip_to_tokens(line, limit)
+        cost = estimate_tokens(clipped + "\n")
+        if cost <= left and (clipped == line or limit >= _SHORTEST_CLIP):
+            given.append(note)
+            lines.append(clipped)
             left -= cost
-    return chosen
+    core.part(Accesses).count([note.stored for note in given if note.stored])
+    return fence.enclose(lines) if lines else "", given

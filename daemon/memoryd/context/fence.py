@@ -22,14 +22,15 @@ _TAG_START = re.compile(
 
 
 def enclose(lines: list[str]) -> str:
-    """The block around lines that `quote` made safe."""
+    """The block around lines that `item` made."""
     return "\n".join([_OPEN, _PREFACE, *lines, _CLOSE])
 
 
-def quote(text: str) -> str:
-    """Stored text as part of a list item. It cannot spell the fence, and its later lines cannot pass for new items."""
-    lines = [line.rstrip() for line in _INVISIBLE.sub("", text).strip().splitlines()]
-    return _TAG_START.sub("&lt;", _NAME.sub(r"\1 \2", "\n  ".join(filter(None, lines))))
+def item(labels: list[str], text: str) -> str:
+    """Stored text as a list item. It cannot spell the fence, and its later lines cannot pass for new items."""
+    whole = f"[{', '.join(labels)}] {text.strip()}" if labels else text.strip()
+    lines = [line.rstrip() for line in _INVISIBLE.sub("", whole).splitlines()]
+    return "- " + _TAG_START.sub("&lt;", _NAME.sub(r"\1 \2", "\n  ".join(filter(None, lines))))
 
 
 def is_fenced(text: str) -> bool:

@@ -1,0 +1,74 @@
+"""The opening brief: standing preferences and constraints, and where the project's workflow stands."""
+
+from datetime import datetime
+from itertools import chain, zip_longest
+
+from memoryd import document
+from memoryd.context.notes import Note
+from memoryd.core import Core
+from memoryd.errors import MemorydError
+from memoryd.memories import reading
+from memoryd.scopes.callers import Caller
+from memoryd.scopes.places import Place
+from memoryd.store import listing, standing
+from memoryd.store.listing import Selection
+from memoryd.store.memories import Stored
+from memoryd.workspaces import locating
+from memoryd.workspaces.secrets import Redactor
+
+_MOST = 200
+_NEWEST_UNFILED = 100
+_LONGEST_RULE = 400
+
+
+def notes(core: Core, caller: Caller, place: Place, selection: Selection) -> list[Note]:
+    """The kinds take turns, the newest of each first, so that a small budget holds some of each."""
+    with reading.snapshot(core, place) as db:
+        filed = standing.rules(db, place.partition, selection, _MOST)
+        newest, _ = listing.page(db, place.partition, selection, _NEWEST_UNFILED)
+    found = [*filed, *(stored for stored in newest if _reads_as_rule(core, stored))]
+    found.sort(key=lambda stored: stored.record.created_at, reverse=True)
+    local = [Note.of(stored) for stored in found if stored.record.level != "global"]
+    everywhere = [Note.of(stored) for stored in found if stored.record.level == "global"]
+    turns = zip_longest(local, everywhere, *_from_file(core, caller, place))
+    return [note for note in chain.from_iterable(turns) if note]
+
+
+def _reads_as_rule(core: Core, stored: Stored) -> bool:
+    """People seldom give a category to what they add, so the wording decides. A line of a stored dialog is no rule."""
+    from memoryd.capture import dialog
+
+    record = stored.record
+    if record.category or record.speaker or len(record.content) > _LONGEST_RULE:
+        return False
+    return any(
+        found.category in ("preference", "constraint") and found.confidence >= core.config.capture.min_confidence
+        for found in dialog.extract(record.content, "user", "coding", None)
+    )
+
+
+def _from_file(core: Core, caller: Caller, place: Place) -> list[list[Note]]:
+    """The workflow's steps, unfinished ones first, and the entries of preferences and of protected sections."""
+    try:
+        folder = locating.folder_of(core, caller, place) if place.project else None
+        if folder is None:
+            return []
+        location = locating.location_of(core, folder, caller)
+        file = location.read()
+    except MemorydError:
+        # A file that is out of reach must not cost the brief its memories.
+        return []
+    parsed = document.parse(Redactor(core).whole_file(file.text), file.updated_at)
+    labels, path = document.status_labels(parsed.language), str(location.path)
+
+    def note(text: str, timestamp: str | None, id: str | None, line: int) -> Note:
+        time = timestamp or parsed.updated_at
+        return Note(text, datetime.fromisoformat(time) if time else None, id, path, line)
+
+    steps = sorted(parsed.workflow, key=lambda step: step.status in ("completed", "skipped"))
+    sections = [each for each in parsed.sections if each.kind == "preferences" or each.protected]
+    entries = [entry for section in sections for entry in section.entries][::-1]
+    return [
+        [note(f"{step.step}: {labels[step.status]}", step.timestamp, None, step.line) for step in steps[:_MOST]],
+        [note(entry.content, entry.timestamp, entry.id, entry.line) for entry in entries[:_MOST]],
+    ]
