@@ -1,13 +1,15 @@
 """Reads the command line, runs the subcommand, and turns its errors into exit codes."""
 
-import argparse
 import importlib
 import os
 import sys
 
 from memoryd import __version__
-from memoryd.cli.parsing import Commands
 from memoryd.errors import MemorydError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
 
 _PACKAGE = "memoryd.cli.commands"
 _FOLDER = os.path.join(os.path.dirname(__file__), "commands")
@@ -17,6 +19,10 @@ _BAD_INPUT = (-32700, -32601, -32602)
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    if argv[:1] == ["hook"] and argv[1:] not in (["-h"], ["--help"]):
+        from memoryd.integration import hook
+
+        return hook.main(argv[1:])
     for stream in (sys.stdout, sys.stderr):
         if stream:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
@@ -38,7 +44,12 @@ def main(argv: list[str] | None = None) -> int:
         return 141
 
 
-def build_parser(subcommand: str | None = None) -> argparse.ArgumentParser:
+def build_parser(subcommand: str | None = None) -> "argparse.ArgumentParser":
+    # A hook never comes here, and must not pay for these imports.
+    import argparse
+
+    from memoryd.cli.parsing import Commands
+
     parser = argparse.ArgumentParser(prog="memoryd", description="Long-term memory for AI agents.")
     parser.add_argument("--version", action="version", version=f"memoryd {__version__}")
     commands = Commands(parser)

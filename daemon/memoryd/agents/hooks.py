@@ -1,0 +1,119 @@
+"""Handles the events of a coding agent's conversation: gives it context, once, and captures what is said."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from zlib import crc32
+
+from memoryd import context
+from memoryd.agents import working
+from memoryd.agents.loaded import Loaded
+from memoryd.capture import keeping
+from memoryd.core import Core, Part
+from memoryd.errors import Storage
+from memoryd.protocol.agents import HookParams
+from memoryd.protocol.context import DEFAULT_TOKENS
+from memoryd.protocol.memories import Memory
+from memoryd.scopes import places
+from memoryd.scopes.callers import Caller
+from memoryd.store import conversations
+from memoryd.store.conversations import Conversation
+from memoryd.store.database import Db
+
+_BRIEF_TOKENS = 1500
+_QUERY_ENDS = 400
+_KEPT = timedelta(days=30)
+# No checksum is negative. This one says that the conversation's brief never reached it.
+_BRIEF_OWED = -1
+
+
+class Conversations(Part):
+    def partition_cleared(self, db: Db, partition: int) -> None:
+        conversations.clear(db, partition)
+
+
+def handle(core: Core, caller: Caller, params: HookParams) -> str:
+    """The context that the event adds. The search comes before the capture, so a prompt is never echoed."""
+    event = _Event(core, caller, params)
+    if params.event in ("start", "restart"):
+        event.begin()
+    text = "" if params.event == "stop" else event.give()
+    event.capture()
+    return text
+
+
+def handle_late(core: Core, caller: Caller, params: HookParams) -> list[Memory]:
+    """Handle an event whose hook gave up, and so printed nothing. Returns what was captured."""
+    event = _Event(core, caller, params)
+    event.take_back()
+    return event.capture()
+
+
+class _Event:
+    """What was given is noted without a sync, and not at all on a full disk: the worst outcome is a repeat."""
+
+    def __init__(self, core: Core, caller: Caller, params: HookParams) -> None:
+        self._core, self._caller, self._params = core, caller, params
+        self._root = working.enter(caller, params.folder)
+        self._named = working.place_of(caller, params.folder, params.session_id)
+        self._place = places.resolve(core.store, caller, self._named)
+        self._conversation = Conversation(str(caller.client_id), params.session_id or "")
+        self._at = params.timestamp or datetime.now(UTC)
+
+    def begin(self) -> None:
+        self._core.jobs.submit(working.open_file, self._core, self._caller, self._root)
+        with suppress(Storage), self._core.store.write(durable=False) as db:
+            conversations.expire(db, datetime.now(UTC) - _KEPT)
+            if self._params.event == "restart":
+                conversations.restart(db, self._conversation, self._at)
+
+    def give(self) -> str:
+        with self._core.store.read() as db:
+            known = conversations.marks(db, self._conversation)
+        is_brief = self._params.event != "prompt" or _BRIEF_OWED in known
+        queries = [query] if (query := _query(self._params.text)) else []
+        loaded = Loaded(self._conversation.client, self._root, self._params.folder)
+        notes = (
+            note
+            for query in queries + [""] * is_brief
+            for note in context.candidates(self._core, self._caller, self._place, query)
+            if _mark(note.content) not in known and not loaded.holds(note)
+        )
+        text, given = context.present(self._core, notes, _BRIEF_TOKENS if is_brief else DEFAULT_TOKENS)
+        if given or _BRIEF_OWED in known:
+            with suppress(Storage), self._core.store.write(durable=False) as db:
+                conversations.remove(db, self._conversation, _BRIEF_OWED)
+                self._add(db, [_mark(note.content) for note in given])
+        return text
+
+    def capture(self) -> list[Memory]:
+        params = self._params
+        if params.event not in ("prompt", "stop") or not params.text.strip():
+            return []
+        said = working.said(self._named, "user" if params.event == "prompt" else "assistant", params.text, self._at)
+        kept = keeping.capture_dialog(self._core, self._caller, said).memories
+        if kept:
+            # The conversation holds these words already.
+            with suppress(Storage), self._core.store.write(durable=False) as db:
+                self._add(db, [_mark(" ".join(memory.content.split())) for memory in kept])
+        return kept
+
+    def take_back(self) -> None:
+        with suppress(Storage), self._core.store.write(durable=False) as db:
+            forget = conversations.restart if self._params.event == "restart" else conversations.take_back
+            forget(db, self._conversation, self._at)
+            if self._params.event in ("start", "restart"):
+                self._add(db, [_BRIEF_OWED])
+
+    def _add(self, db: Db, marks: list[int]) -> None:
+        if self._params.session_id:
+            conversations.add(db, self._conversation, self._place.partition, marks, self._at)
+
+
+def _query(prompt: str) -> str:
+    """A long prompt says what it wants at its start or its end, with pasted material between."""
+    text = context.strip(prompt).strip()
+    return text if len(text) <= 2 * _QUERY_ENDS else f"{text[:_QUERY_ENDS]}\n{text[-_QUERY_ENDS:]}"
+
+
+def _mark(content: str) -> int:
+    return crc32(content.encode())
