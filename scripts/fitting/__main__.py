@@ -17,7 +17,7 @@ from scripts.fitting.cases import Case
 
 # The sets say too little about these, so they are chosen. Age settles a near tie, and counts more if the query asks. An
 # identifier outweighs a likeness in meaning, and so does all of a query of a word or two.
-_CHOSEN = {"age.always": 0.1, "age.asked": 0.5, "keywords.identifiers": 2.5, "keywords.whole": 6.0}
+_CHOSEN = {"age.always": 0.1, "age.asked": 0.5, "keywords.identifiers": 5.0, "keywords.whole": 12.0}
 _SHRINKAGE = 1.0
 _STEPS = 30
 _HEADER = "# The weight of each ranking signal, with the model and without. `python -m scripts.fitting` writes this.\n"

@@ -31,6 +31,7 @@ class Period(NamedTuple):
 
 
 class _Grammar(NamedTuple):
+    any_word: re.Pattern[str]
     absolute: list[re.Pattern[str]]
     relative: list[re.Pattern[str]]
     range: re.Pattern[str]
@@ -41,6 +42,8 @@ class _Grammar(NamedTuple):
 def periods(text: str, now: datetime) -> list[Period]:
     """The periods in a text of lower case. Beside a date, "last week" counts from that date, and so is passed over."""
     grammar, today = _grammar(), now.date()
+    if not grammar.any_word.search(text):
+        return []
     found, rest = _find(grammar.absolute, text, today)
     if not found:
         found, rest = _find(grammar.relative, text, today)
@@ -134,7 +137,10 @@ def _grammar() -> _Grammar:
         for name, table in section["words"].items():
             words.setdefault(name, {}).update(table)
     joined = [_compile("|".join(section[name] for section in sections), {}) for name in ("range", "since")]
-    return _Grammar(absolute, relative, joined[0], joined[1], words)
+    # Most queries name no date, which one search for the words that a date needs tells sooner than all the patterns.
+    needed = {word for name, table in words.items() if name not in ("count", "step") for word in table}
+    any_word = re.compile("|".join([*"0123456789", *map(re.escape, sorted(needed))]))
+    return _Grammar(any_word, absolute, relative, joined[0], joined[1], words)
 
 
 def _compile(source: str, words: dict[str, dict[str, int]]) -> re.Pattern[str]:

@@ -1,6 +1,6 @@
 """Arrays that grow at their end without being copied each time."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -39,8 +39,10 @@ class Labels(Column[np.int32]):
         super().__init__(np.int32)
         self.codes: dict[str | None, int] = {None: 0}
 
-    def assign(self, slots: NDArray[np.intp], names: Iterable[str | None]) -> None:
-        self.values[slots] = [self.codes.setdefault(name, len(self.codes)) for name in names]
+    def assign(self, slots: NDArray[np.intp], names: Sequence[str | None]) -> None:
+        for name in dict.fromkeys(names):
+            self.codes.setdefault(name, len(self.codes))
+        self.values[slots] = np.fromiter(map(self.codes.__getitem__, names), np.int32, len(names))
 
     def equals(self, name: str | None) -> NDArray[np.bool_]:
         matching: NDArray[np.bool_] = self.values == self.codes.get(name, _UNKNOWN)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -71,14 +72,18 @@ def shortlist(search: Search, limit: int) -> Slots:
     if search.query.periods:
         rough += _in_period(search) * np.float32(_PERIOD)
 
-    # The more memories there are, the more of them get a good estimate by chance.
-    best = _best(rough, eligible, 2 * limit + _SPARE + int(len(index) ** 0.5))
+    best = _best(rough, eligible, length(len(index), limit))
     leaders = best[rough[best].argsort()[-_LEADERS:]]
     following = index.after.values[leaders]
     around = np.concatenate([index.before.values[leaders], following, index.after.values[following]])
     slots = np.concatenate([best, around[eligible[around]]])
     slots.sort()
     return np.concatenate([slots[:1], slots[1:][slots[1:] != slots[:-1]]])
+
+
+def length(memories: int, limit: int) -> int:
+    """The more memories there are, the more of them get a good estimate by chance."""
+    return 2 * limit + _SPARE + isqrt(memories)
 
 
 def spoken_by(search: Search, codes: list[int], slots: Slots | slice = slice(None)) -> Mask:

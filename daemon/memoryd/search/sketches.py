@@ -17,12 +17,14 @@ class Sketches:
 
     def __init__(self) -> None:
         self.retired = 0
+        self._dimensions = 1
         self._first = _Words()
         self._further = _Words()
         self._owners = Column(np.int32)
 
     def add(self, slots: NDArray[np.intp], vectors: NDArray[np.int8]) -> None:
         """The chunks of one slot follow each other."""
+        self._dimensions = vectors.shape[1]
         words, is_first = _signs(vectors), np.diff(slots, prepend=-1) != 0
         self._first.put(slots[is_first], words[is_first])
         if not is_first.all():
@@ -42,18 +44,26 @@ class Sketches:
         differing = self._first.differing(words, size + 1)
         if len(self._owners):
             np.minimum.at(differing, self._owners.values, self._further.differing(words, len(self._owners)))
-        # The angle is in proportion to the differing signs, and near a right angle so is the cosine.
-        estimates = differing[:size].astype(np.float32)
-        estimates *= -np.pi / len(query)
-        estimates += np.pi / 2
-        return estimates
+        return self._cosines(differing[:size])
+
+    def likeness(self, slots: NDArray[np.intp], others: NDArray[np.intp]) -> NDArray[np.float32]:
+        """Roughly the cosine of each slot to the others in its column. All of them have a vector."""
+        differing = np.bitwise_count(self._first.get(others) ^ self._first.get(slots))
+        return self._cosines(differing.sum(axis=-1))
 
     def commonness(self, slots: NDArray[np.intp]) -> NDArray[np.float32]:
         """For slots that have a vector, roughly the mean cosine of each to them all."""
-        signs = np.unpackbits(self._first.get(slots).view(np.uint8), axis=1).astype(np.float32)
+        signs = np.unpackbits(np.ascontiguousarray(self._first.get(slots)).view(np.uint8), axis=1).astype(np.float32)
         mean = np.full(len(slots), 2 / len(slots), np.float32) @ signs - 1
         common: NDArray[np.float32] = (2 * (signs @ mean) - mean.sum()) / len(mean)
         return common
+
+    def _cosines(self, differing: NDArray[np.integer]) -> NDArray[np.float32]:
+        """The angle is in proportion to the differing signs, and near a right angle so is the cosine."""
+        cosines = differing.astype(np.float32)
+        cosines *= -np.pi / self._dimensions
+        cosines += np.pi / 2
+        return cosines
 
 
 class _Words:
@@ -69,7 +79,7 @@ class _Words:
         self._rows[:, places] = words.T
 
     def get(self, places: NDArray[np.intp]) -> NDArray[np.uint64]:
-        return self._rows.take(places, axis=1).T.copy()
+        return self._rows.T[places]
 
     def differing(self, query: NDArray[np.uint64], size: int) -> NDArray[np.uint16]:
         counts = np.zeros(size, np.uint16)

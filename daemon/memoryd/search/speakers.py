@@ -1,7 +1,7 @@
 """The speakers of a partition's memories, and which of them a query names."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ class Speakers(Labels):
         self._by_start: defaultdict[str, list[int]] = defaultdict(list)
         self._known = len(self.codes)
 
-    def assign(self, slots: NDArray[np.intp], names: Iterable[str | None]) -> None:
+    def assign(self, slots: NDArray[np.intp], names: Sequence[str | None]) -> None:
         super().assign(slots, names)
         if len(self.codes) > self._known:
             for name, code in list(self.codes.items())[self._known :]:

@@ -17,6 +17,7 @@ Signals = dict[str, NDArray[Any]]
 # How many memories away a neighbour may be. Chat is often sent in pieces, so a turn's reach is long.
 _TURN_REACH = 6
 _NOTE_REACH = 2
+_UNRELATED, _RELATED = 0.1, 0.35
 
 
 def measure(search: Search, slots: Slots, meaning: Scores, turns: Mask) -> Signals:
@@ -33,8 +34,9 @@ def measure(search: Search, slots: Slots, meaning: Scores, turns: Mask) -> Signa
     terms: dict[str, NDArray[np.uint32]] = {}
     best: dict[str, Scores] = {}
     if turn_count < len(slots):
-        terms["neighbours.note_terms"] = held[0, 0] & lacking * ~turns
-        best["neighbours.note_meaning"] = meanings[:_NOTE_REACH].max(axis=(0, 1)) * ~turns
+        related = _related(search, slots, around[:_NOTE_REACH]) * ~turns
+        terms["neighbours.note_terms"] = held[0, 0] & lacking * (related[0, 0] > 0)
+        best["neighbours.note_meaning"] = meaning + ((meanings[:_NOTE_REACH] - meaning) * related).max(axis=(0, 1))
     if turn_count:
         prompting = _prompting(index.speakers.values.take(around[:4, 0]) != index.speakers.values[slots]) & turns
         lacking *= turns
@@ -65,6 +67,19 @@ def _neighbours(search: Search, slots: Slots, reach: int) -> Slots:
     # A memory keeps its links when it is moved to another session.
     is_real = (walk[1:] != walk[:-1]) & (sessions[1:] == sessions[0]) & search.passing.take(walk[1:])
     return np.where(is_real, walk[1:], slots)
+
+
+def _related(search: Search, slots: Slots, around: Slots) -> Scores:
+    """From 0 to 1, how far neighbours are on one subject. The facts that one piece of work leaves behind seldom are."""
+    embedded = search.index.embedded.values
+    if not search.meaning:
+        return np.ones(around.shape, np.float32)
+    if not embedded[slots].any():
+        return np.zeros(around.shape, np.float32)
+    known = embedded[slots] & embedded[around]
+    likeness = search.index.sketches.likeness(slots * embedded[slots], around * known)
+    related: Scores = np.clip((likeness - _UNRELATED) / (_RELATED - _UNRELATED), 0, 1) * known
+    return related
 
 
 def _prompting(by_others: Mask) -> Mask:
