@@ -70,11 +70,11 @@ class Editor:
         self.folders = opened
 
     async def place_of(self, uri: str) -> dict[str, str]:
-        """The project that a document belongs to: its repository, else its workspace folder, else none."""
+        """The project that a document or folder belongs to: its repository, else its workspace folder, else none."""
         path = path_of(uri)
         if path is None:
             return {"root": str(self.folders[0])} if len(self.folders) == 1 else {}
-        found = await asyncio.to_thread(checkout.find, path.parent)
+        found = await asyncio.to_thread(checkout.find, path)
         around = [folder for folder in self.folders if path.is_relative_to(folder)]
         root = found.top if found else max(around, default=None)
         return {"root": str(root)} if root else {}
