@@ -1,7 +1,7 @@
 import pytest
 
 from tests.editor.buffers import Buffer
-from tests.harness import refused
+from tests.harness import git, refused
 
 TOKEN = "ghp_" + "k3Jx9Qm2Lp7Rt5Vw8Yz1Bn4Cd6Fg0Hs2Ae7U"
 
@@ -21,10 +21,11 @@ def test_positions_are_right_in_every_encoding(project, root, encoding, start):
 
 def test_a_path_is_missing_unless_it_is_near_the_file_or_the_root_or_ignored(project, root):
     (root / ".gitignore").write_text("made/\n")
-    for name in ("src/main.py", "api/routes/users.py"):
+    for name in ("src/main.py", "api/routes/users.py", "web/src/app.ts"):
         (root / name).parent.mkdir(parents=True)
         (root / name).touch()
-    text = "See `src/main.py`, `routes/users.py`, `src/made/` and `routes/gone.py`.\n"
+    git(root, "add", ".")
+    text = "See `src/main.py`, `src/app.ts`, `src/main.Run`, `routes/users.py`, `src/made/` and `routes/gone.py`.\n"
     buffer = Buffer(project.wire, root / "api/AGENTS.md", text)
     assert [each["range"] for each in buffer.diagnostics()] == [buffer.range_of("routes/gone.py")]
     buffer.wire.notify("textDocument/didClose", textDocument={"uri": buffer.uri})

@@ -7,7 +7,7 @@ import { label, registerDocuments } from "./showing";
 import { registerStatus } from "./status";
 import { type Node, registerTree } from "./tree";
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
+export function activate(context: vscode.ExtensionContext): void {
   const daemon = new Daemon();
   const commands: Record<string, (...args: any[]) => unknown> = {
     search: () => search(daemon),
@@ -28,7 +28,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidChangeWorkspaceFolders(() => daemon.changed()),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("memoryd") && daemon.connect()),
   );
-  await daemon.connect();
+  void daemon.connect();
 }
 
 /** The daemon offers this itself in a memory file, which is the only kind that it is sent. */

@@ -5,10 +5,15 @@ import type { Memory } from "../../node/src/protocol";
 import type { Daemon } from "./daemon";
 
 const LONGEST_LABEL = 200;
+const LONGEST_TAB = 32;
 
-/** One line, in which `$(name)` does not turn into an icon. */
+/** One line, without a table's rule, in which `$(name)` does not turn into an icon. */
 export function label(text: string): string {
-  return text.trim().slice(0, LONGEST_LABEL).replace(/\s+/g, " ").replaceAll("$(", "$\u200b(");
+  const start = text.trim().slice(0, LONGEST_LABEL);
+  return start
+    .replace(/^\|[-:| ]+$/gm, "")
+    .replace(/\s+/g, " ")
+    .replaceAll("$(", "$\u200b(");
 }
 
 export function day(time: string): string {
@@ -20,7 +25,9 @@ export function opening(memory: Memory): vscode.Command {
     return openingLine(memory.path, memory.line ?? 1);
   }
   const uri = vscode.Uri.from({ scheme: "memoryd", authority: "memory", path: `/${memory.id}` });
-  return { title: "Open", command: "vscode.open", arguments: [uri] };
+  const title = label(memory.title ?? memory.content);
+  const tab = title.length > LONGEST_TAB ? `${title.slice(0, LONGEST_TAB)}…` : title;
+  return { title: "Open", command: "vscode.open", arguments: [uri, {}, tab] };
 }
 
 export function openingLine(path: string, line: number): vscode.Command {

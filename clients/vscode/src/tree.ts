@@ -6,6 +6,7 @@ import { type Daemon, folders } from "./daemon";
 import { day, label, opening, openingLine } from "./showing";
 
 const SHOWN = 100;
+const BULLET = new vscode.ThemeIcon("circle-small-filled");
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
 export interface Node extends vscode.TreeItem {
@@ -42,6 +43,7 @@ async function file(daemon: Daemon, folder: vscode.Uri): Promise<Node[]> {
       label: label(entry.content),
       description: entry.category ?? undefined,
       tooltip: entry.content,
+      iconPath: BULLET,
       command: openingLine(path, entry.line),
     }));
     const state = section.kind === "preferences" || section.kind === "choices" ? Expanded : Collapsed;
@@ -59,6 +61,7 @@ async function memories(daemon: Daemon, name: string, folder?: vscode.Uri): Prom
     label: label(memory.content),
     description: memory.category ?? undefined,
     tooltip: `${memory.content}\n\n${[day(memory.createdAt), ...memory.tags.map((tag) => `#${tag}`)].join("  ")}`,
+    iconPath: BULLET,
     contextValue: "memoryd.memory",
     command: opening(memory),
   }));

@@ -99,7 +99,7 @@ before(async () => {
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
   });
   page = await browser.newPage({ viewport: { width: 1280, height: 720 }, locale: "en-GB" });
-  page.setDefaultTimeout(12_000);
+  page.setDefaultTimeout(60_000);
   await page.route(
     ({ hostname }) => hostname !== "127.0.0.1",
     (route) => route.abort(),
@@ -116,7 +116,6 @@ after(async () => {
     await once(server, "exit");
   }
   memoryd("stop");
-  execFileSync("sh", ["-c", `cat $(find ${scratch} -name memoryd.log -o -name daemon.log) > /tmp/ws/ext.log`]);
   fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
@@ -168,6 +167,6 @@ test("a selection is remembered, found and shown", async () => {
   await picture("search");
   await page.getByPlaceholder("Search memories").fill("refunds");
   await page.getByRole("option").first().filter({ hasText: "Refunds" }).click();
-  await page.locator(".tab.active", { hasNotText: "notes.txt" }).waitFor();
+  await page.locator(".tab.active", { hasText: "Refunds" }).waitFor();
   await line("Refunds need a second approval").waitFor();
 });

@@ -18,7 +18,7 @@ from memoryd.document.tables import Row
 AGENT_READ_LIMIT = 32 * 1024
 
 _MENTION = re.compile(r"`([^`]+)`|\]\(([^()\s#]{1,200})[)#\s]")
-_PATH = re.compile(r"(?:\./)?((?:[\w.@-]+/)*(?:[\w.@-]+/|[\w.@-]*\w\.[A-Za-z]\w{0,9}))(?::\d+)?")
+_PATH = re.compile(r"(?:\./)?((?:[\w.@-]+/)*(?:[\w.@-]+/|[\w.@-]*\w\.(?:[a-z]\w{0,9}|[A-Z]{1,4})))(?::\d+)?")
 # Placeholders, and what a build or a local set-up makes, are missing from a healthy checkout too.
 _NOT_CHECKED_IN = re.compile(
     r"(?:^|/)(?:\.\.+|\.git|\.?venv|node_modules|dist|build|out|target|bin|obj|te?mp|logs?|\.?cache|coverage|path/to)/"

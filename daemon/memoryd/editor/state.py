@@ -134,4 +134,4 @@ class Editor:
 def path_of(uri: str) -> Path | None:
     parts = urlsplit(uri)
     path = unquote(parts.path)
-    return Path(path) if parts.scheme == "file" and os.path.isabs(path) and "\0" not in path else None
+    return Path(os.path.normpath(path)) if parts.scheme == "file" and os.path.isabs(path) and "\0" not in path else None

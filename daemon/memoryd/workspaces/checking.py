@@ -3,6 +3,7 @@
 import os
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
@@ -20,14 +21,20 @@ class ProjectPaths:
         self._excused: dict[str, bool] = {}
 
     def exists(self, path: str) -> bool:
-        """What git ignores is made by a build or a set-up, so a healthy checkout may lack it."""
+        """A path may be meant from a package's folder. What git ignores is made by a build or a set-up, so a healthy
+        checkout may lack it."""
         candidates = [str(base / path) for base in self._bases]
         if any(map(os.path.lexists, candidates)):
             return True
         if path not in self._excused:
             asked = [candidate + end for candidate in candidates for end in ("", "/")]
-            self._excused[path] = not scanning.ignored(self._top, asked, "--no-index").isdisjoint(asked)
+            is_deeper = f"/{path}/" in self._tracked
+            self._excused[path] = is_deeper or not scanning.ignored(self._top, asked, "--no-index").isdisjoint(asked)
         return self._excused[path]
+
+    @cached_property
+    def _tracked(self) -> str:
+        return "".join(f"{path}/\0" for path in scanning.tracked(self._top))
 
 
 def check(layout: Layout, paths: ProjectPaths | None) -> list[Diagnostic]:

@@ -16,7 +16,7 @@ from memoryd.workspaces.watching import Watcher
 
 log = logging.getLogger(__name__)
 
-_SAVE_STEP = 0.05
+_SAVE_STEP = 0.03
 _DISCOVERY_STEP = 0.4
 
 

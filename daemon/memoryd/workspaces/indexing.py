@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from memoryd import document
 from memoryd.core import Core
+from memoryd.document.times import from_wire
 from memoryd.protocol.memories import Record
 from memoryd.store import memories, project_files
 from memoryd.store.project_files import Opened
@@ -33,7 +34,7 @@ def records(core: Core, path: Path, file: document.File) -> dict[str, Record]:
             path=str(path),
             line=passage.line,
             metadata=entry.metadata | {"entryId": entry.id} if entry else {},
-            created_at=datetime.fromisoformat(entry.timestamp) if entry and entry.timestamp else saved,
+            created_at=from_wire(entry.timestamp) if entry and entry.timestamp else saved,
             updated_at=saved,
         )
     return found

@@ -50,16 +50,27 @@ def scan(top: Path, name: str, skipped: Collection[str]) -> Scan:
 def ignored(top: Path, paths: Iterable[str], *options: str) -> set[str]:
     """Those of the paths that git ignores. Without git, or outside a repository, there are none."""
     asked = b"\0".join(map(os.fsencode, paths))
-    if not asked or not os.path.exists(top / ".git"):
-        return set()
-    # The daemon's own GIT_DIR must not apply, and a repository's config must not start a program.
+    found = _git(top, "check-ignore", "--stdin", "-z", *options, given=asked) if asked else ""
+    return set(found.split("\0"))
+
+
+def tracked(top: Path) -> list[str]:
+    """The relative paths of the files that git tracks."""
+    return _git(top, "ls-files", "-z").split("\0")
+
+
+def _git(top: Path, *arguments: str, given: bytes = b"") -> str:
+    if not os.path.exists(top / ".git"):
+        return ""
+    # The daemon's own GIT_DIR must not apply, and a repository's config must neither start a program nor fetch.
     environment = {name: os.environ[name] for name in ("PATH", "HOME", "XDG_CONFIG_HOME") if name in os.environ}
-    command = ["git", "-c", "core.fsmonitor=false", "check-ignore", "--stdin", "-z", *options]
+    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+    command = ["git", "-c", "core.fsmonitor=false", *arguments]
     try:
-        done = subprocess.run(command, input=asked, cwd=top, env=environment, capture_output=True, timeout=_GIT_SECONDS)
+        done = subprocess.run(command, input=given, cwd=top, env=environment, capture_output=True, timeout=_GIT_SECONDS)
     except (OSError, subprocess.SubprocessError):
-        return set()
-    return set(os.fsdecode(done.stdout).split("\0"))
+        return ""
+    return os.fsdecode(done.stdout)
 
 
 def _entries(folder: str) -> dict[str, os.DirEntry[str]]:

@@ -55,7 +55,13 @@ class Tree:
 
     def add(self, key: int) -> None:
         """Index all files for a new holder."""
-        self._revisions = {path: self._index(path, self._read(path), [key]) for path in self.files} | self._revisions
+        if not self.holders:
+            self._revisions = {}
+        for path in self.files:
+            revision = self._index(path, self._read(path), [key])
+            if self._revisions.setdefault(path, revision) != revision:
+                # The other holders have another version, so the next refresh must not pass the file over.
+                self._revisions[path] = ""
         indexing.keep_only(self.core, key, self.files)
         self.holders.add(key)
 

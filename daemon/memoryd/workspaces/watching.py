@@ -4,7 +4,6 @@ import logging
 import math
 import os
 import threading
-import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,8 @@ log = logging.getLogger(__name__)
 
 _SHARD_FOLDERS = 1000
 _MOST_SHARDS = 16
+_MOST_RETIRED = 6
+_LAST_STEPS = 3
 _DELETED = 3
 
 # It gets the paths that changed, or None if events were lost. It runs on a watching thread, and must be quick.
@@ -22,7 +23,7 @@ Report = Callable[[set[str] | None], None]
 
 
 class Watcher:
-    """Events are gathered until none has come for `step` seconds. Each shard wakes that often, idle or not."""
+    """Each shard wakes every `step` seconds, idle or not, and reports an event after one to two steps."""
 
     def __init__(self, step: float, report: Report) -> None:
         self._step = step
@@ -41,13 +42,17 @@ class Watcher:
             kept = [shard for shard in self._shards if shard.folders.keys() <= wanted.keys() and shard.is_live()]
             if len(wanted) > sum(len(shard.folders) for shard in kept):
                 kept = [shard for shard in kept if len(shard.folders) == _SHARD_FOLDERS]
+            if len(kept) < len(self._shards):
+                # Each shard is an inotify instance, of which a user has few.
+                for shard in [shard for shard in self._threads if shard not in self._shards][:-_MOST_RETIRED]:
+                    shard.join()
             covered = set[str]().union(*(shard.folders for shard in kept))
             rest = [folder for folder in wanted if folder not in covered]
             starts = range(0, len(rest), _SHARD_FOLDERS)
             made = [_Shard(rest[start : start + _SHARD_FOLDERS], self._step, self._report) for start in starts]
             for shard in set(self._shards).difference(kept):
                 # It may still hold events from before its successor began.
-                shard.ends_at = time.monotonic() + 6 * self._step
+                shard.steps_left = _LAST_STEPS
             self._shards = kept + made
             self._threads = [shard for shard in self._threads if shard.is_alive()] + made
 
@@ -55,7 +60,7 @@ class Watcher:
         with self._lock:
             self._closed = True
         for shard in self._threads:
-            shard.ends_at = 0
+            shard.steps_left = 0
         for shard in self._threads:
             shard.join()
 
@@ -67,7 +72,7 @@ class _Shard(threading.Thread):
         super().__init__(name="watcher", daemon=True)
         self.folders = {folder: _inode(folder) for folder in folders}
         self._is_stale = False
-        self.ends_at = math.inf
+        self.steps_left = math.inf
         self._step = round(step * 1000)
         self._report = report
         self._notify = _subscribe(folders, self._step)
@@ -77,13 +82,15 @@ class _Shard(threading.Thread):
         return not self._is_stale and all(_inode(folder) == inode for folder, inode in self.folders.items())
 
     def is_set(self) -> bool:
-        """watchfiles asks this of its stop event."""
-        return time.monotonic() >= self.ends_at
+        """watchfiles asks this of its stop event, once in each step."""
+        if self.steps_left < math.inf:
+            self.steps_left -= 1
+        return self.steps_left < 0
 
     def run(self) -> None:
         with self._notify:
             try:
-                while isinstance(events := self._notify.watch(2 * self._step, self._step, 0, self), set):
+                while isinstance(events := self._notify.watch(1, self._step, 0, self), set):
                     self._is_stale |= any(change == _DELETED and path in self.folders for change, path in events)
                     self._report({path for _, path in events})
             except (OSError, RuntimeError) as error:

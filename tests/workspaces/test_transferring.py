@@ -1,0 +1,36 @@
+import asyncio
+
+import pytest
+
+from memoryd.config import Config
+from memoryd.core import Core
+from memoryd.errors import Conflict
+from memoryd.home import Home
+from memoryd.store.database import Store
+from memoryd.workspaces import transferring
+from memoryd.workspaces.opening import Workspaces
+
+
+@pytest.fixture
+async def core(tmp_path, monkeypatch):
+    monkeypatch.setenv("MEMORYD_AUTO_PREPARE", "0")
+    home = Home(tmp_path / "home")
+    home.create()
+    core = Core(home, Config(), Store(home.database), [Workspaces])
+    yield core
+    await core.close()
+
+
+async def test_workspace_files_are_written_merged_listed_and_removed(core):
+    def work():
+        revision = transferring.write(core, "user:a", "novel", "- First\n")
+        transferring.merge(core, "user:a", "novel", "- Second\n")
+        with pytest.raises(Conflict):
+            transferring.write(core, "user:a", "novel", "- Stale\n", revision)
+        (file,) = transferring.files_of(core, "user:a")
+        assert (file.project, file.read().text) == ("novel", "- First\n- Second\n")
+        assert transferring.files_of(core, "user:b") == []
+        transferring.remove(core, "user:a", "novel")
+        assert not file.path.parent.exists()
+
+    await asyncio.to_thread(work)
