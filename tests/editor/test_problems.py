@@ -1,5 +1,6 @@
 import pytest
 
+from tests.data import DATA, needs_data
 from tests.editor.buffers import Buffer
 from tests.harness import git, refused
 
@@ -63,3 +64,14 @@ def test_a_confined_editor_stays_confined(project, root, keyword_daemon, tmp_pat
     buffer.type("- Typed\n")
     buffer.diagnostics()
     assert "Later" not in str(wire.heard)
+
+
+@needs_data
+def test_every_real_file_has_a_sound_outline(project, root):
+    buffer = Buffer(project.wire, root / "AGENTS.md", "")
+    for path in (DATA / "agents-md").glob("*.md"):
+        buffer.type(path.read_text("utf-8-sig"))
+        last = buffer.text.count("\n")
+        symbols = buffer.call("documentSymbol")
+        assert all(each["name"].strip() and each["location"]["range"]["end"]["line"] <= last for each in symbols)
+        assert all(each["startLine"] < each["endLine"] <= last for each in buffer.call("foldingRange"))

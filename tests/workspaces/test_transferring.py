@@ -14,9 +14,11 @@ from memoryd.workspaces.opening import Workspaces
 @pytest.fixture
 async def core(tmp_path, monkeypatch):
     monkeypatch.setenv("MEMORYD_AUTO_PREPARE", "0")
+    monkeypatch.setenv("MEMORYD_MODELS", str(tmp_path / "models"))
     home = Home(tmp_path / "home")
     home.create()
     core = Core(home, Config(), Store(home.database), [Workspaces])
+    core.start()
     yield core
     await core.close()
 
