@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from memoryd.search import ranking
+from memoryd.search.shortlist import Scores
 from scripts.benchmarks import rig
 from scripts.fitting import cases, sets
 from scripts.fitting.cases import Case
@@ -88,7 +89,7 @@ def _report(mode: str, chosen: list[Case], weights: dict[str, float], by_fold: l
     )
 
 
-def _matrix(case: Case, names: list[str]) -> np.typing.NDArray[np.float32]:
+def _matrix(case: Case, names: list[str]) -> Scores:
     absent = np.zeros(len(case.gains))
     return np.array([case.signals.get(name, absent) for name in names], np.float32)
 

@@ -49,7 +49,7 @@ def periods(text: str, now: datetime) -> list[Period]:
         found, rest = _find(grammar.relative, text, today)
     if len(found) == 2 and grammar.range.search(rest):
         found = [_join(*found)]
-    elif len(found) == 1 and grammar.since.search(rest):
+    elif len(found) == 1 and found[0][0][0] <= today and grammar.since.search(rest):
         found = [[(found[0][0][0], today + timedelta(1))]]
     return [
         Period(*(datetime.combine(day, time(), now.tzinfo).timestamp() for day in days))

@@ -15,7 +15,7 @@ MAX_FREQUENCY = 7
 ASKED = 8
 
 # A text's traits: what kind of thing it tells.
-TIME, NAME, NUMBER, FIRST_PERSON = 1, 2, 4, 8
+TIME, NAME, NUMBER = 1, 2, 4
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？\n])")
 _NAME = re.compile(r" [a-z]++ (?:[A-Z][a-z]|[\"“]\w)|《")
@@ -46,5 +46,4 @@ def _traits(text: str, statements: set[int]) -> int:
         TIME * bool(statements & terms.listed("times") or (has_digit and _YEAR.search(text)))
         | NAME * bool(_NAME.search(text))
         | NUMBER * bool(has_digit or statements & terms.listed("numbers"))
-        | FIRST_PERSON * bool(statements & terms.listed("first_person"))
     )

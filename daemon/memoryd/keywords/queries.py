@@ -15,7 +15,7 @@ _WANTS = {"wants_time": packing.TIME, "wants_name": packing.NAME, "wants_number"
 
 
 class Query(NamedTuple):
-    """`terms` are weighted, in the order of the text. `is_name` says that it is a word or two, not a sentence. `wants`
+    """`terms` are weighted, in the order of the text. `is_name` says that it is a word or two, and no date. `wants`
     holds the traits that an answer is likely to have."""
 
     terms: dict[int, float]
@@ -36,12 +36,13 @@ def read(text: str, now: datetime) -> Query:
     """Dates are read in the time zone of `now`, which is the machine's if it has none."""
     start = narrowed(text[:_HINT_CHARACTERS]).strip()
     lower = start.lower()
+    periods = dates.periods(lower, now)
     return Query(
         terms.weigh(text),
         terms.identifiers(start),
-        len(start.split()) <= 2,
+        len(start.split()) <= 2 and not periods,
         _CAPITALISED.findall(start),
-        dates.periods(lower, now),
+        periods,
         sum(trait for name, trait in _WANTS.items() if lexicon.pattern(name).search(lower)),
         bool(lexicon.pattern("wants_latest").search(lower)),
     )

@@ -54,7 +54,8 @@ def weigh(query: str) -> dict[int, float]:
 
 def identifiers(text: str) -> set[int]:
     """The terms of the words that are code, each in its whole form."""
-    return {term for _, word in _tokens(text) if _CODE.search(word) for term in _word_terms(word)[:1]}
+    words = [word for _, word in _tokens(text) if not (word.isalpha() and word[1:].islower()) and _CODE.search(word)]
+    return {term for word in words for term in _word_terms(word)[:1]}
 
 
 @cache

@@ -4,6 +4,7 @@ A signal that cannot apply to a search is left out.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memoryd.keywords import packing
 from memoryd.search import surroundings
@@ -30,6 +31,7 @@ def measure(search: Search, slots: Slots, cosines: Scores | None) -> Signals:
         "keywords.notes": bm25 * coverage * (1 - dialog),
         "keywords.dialog": bm25 * dialog,
         "keywords.coverage": coverage,
+        "keywords.most": coverage * coverage * (1 - dialog),
     }
     if query.is_name:
         signals["keywords.whole"] = coverage > 0.999
@@ -86,7 +88,7 @@ def _speaker(search: Search, slots: Slots) -> Signals:
     }
 
 
-def _date(search: Search, created: np.typing.NDArray[np.float64], evidence: Scores) -> Signals:
+def _date(search: Search, created: NDArray[np.float64], evidence: Scores) -> Signals:
     """A date adds in proportion to the evidence, so that a passing "today" does not bring up all of today."""
     periods = np.array(search.query.periods) / DAY
     early, late = np.maximum(periods[:, :1] - created, 0), np.maximum(created - periods[:, 1:], 0)

@@ -48,7 +48,7 @@ def measure(search: Search, slots: Slots, meaning: Scores, turns: Mask) -> Signa
         best["session.meaning"] = _best_of_session(sessions, meaning) * turns
     signals = dict(zip(terms, _weigh(search, list(terms.values())), strict=True))
     signals |= zip(best, np.maximum(np.array(list(best.values())) - meaning, 0), strict=True)
-    if turn_count and not search.meaning:
+    if turn_count:
         bm25 = matches.bm25[slots]
         signals["session.terms"] = (_best_of_session(sessions, bm25) - bm25) * turns
     return signals
