@@ -35,13 +35,17 @@ def _own_cases() -> Cases:
 
 
 def _measure(client: Client, cases: Cases, size: int, prefix: str) -> tuple[str, str, float]:
-    """The memories are dealt into partitions. A query goes to the one with its answer, or else to each in turn."""
+    """The memories are dealt into partitions. A query goes to the one with its answer, or else to every one."""
     count = len(cases["memories"]) // size
     homes = {each["id"]: f"{prefix}-{number % count}" for number, each in enumerate(cases["memories"])}
     rig.load(client, [each | {"memoryScope": homes[each["id"]]} for each in cases["memories"]])
     silent, answered, tokens = [], [], []
-    for number, case in enumerate(cases["queries"]):
-        scope = homes[case["relevant"][0]] if case["relevant"] else f"{prefix}-{number % count}"
+    asked = [
+        (case, scope)
+        for case in cases["queries"]
+        for scope in ([homes[case["relevant"][0]]] if case["relevant"] else sorted(set(homes.values())))
+    ]
+    for case, scope in asked:
         found = client.call("agent_memory_context", {"query": case["query"], "memoryScope": scope})
         if case["relevant"]:
             answered.append(not set(case["relevant"]).isdisjoint(found["ids"]))
@@ -53,4 +57,4 @@ def _measure(client: Client, cases: Cases, size: int, prefix: str) -> tuple[str,
 
 
 def _share(outcomes: list[bool]) -> str:
-    return f"{statistics.fmean(outcomes):.0%} of {len(outcomes)}"
+    return f"{statistics.fmean(outcomes):.0%} of {len(outcomes):,}"

@@ -133,6 +133,14 @@ def test_what_a_stalled_daemon_misses_is_spooled_privately(daemon, owner, event,
     assert event("prompt", "go on") == ""
 
 
+def test_a_brief_that_came_too_late_is_given_with_the_first_prompt(daemon, owner, event, app):
+    owner.add("Short answers.", category="preference", **SCOPE)
+    with stalled(daemon):
+        assert hook(daemon, app, "SessionStart", source="compact") is None
+    until(lambda: not list(daemon.home.glob("spool/*")))
+    assert "Short answers." in event("prompt", "go on")
+
+
 def test_the_spool_does_not_outlive_a_clear(daemon, owner):
     owner.add("anything", **SCOPE)
     (daemon.home / "spool").mkdir()

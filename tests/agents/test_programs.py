@@ -47,6 +47,7 @@ CLAUDE = ("claude", "--print")
 def test_a_rule_said_in_one_reaches_the_other(daemon, tmp_path):
     user, app = tmp_path / "user", repository(tmp_path / "app")
     (user / ".codex").mkdir(parents=True)
+    (app / "AGENTS.md").write_text("## User Preferences\n\n- Run the zanzibar linter.\n")
     daemon.env = {name: value for name, value in daemon.env.items() if name not in ("CODEX_HOME", "CLAUDE_CONFIG_DIR")}
     daemon.env["HOME"] = str(user)
     with mock_model() as model:
@@ -79,13 +80,16 @@ def test_a_rule_said_in_one_reaches_the_other(daemon, tmp_path):
             daemon.run("setup", program, "--no-prepare")
         owner = daemon.connect()
 
-        say(CLAUDE, "From now on, always use pnpm instead of npm.")
+        assert say(CLAUDE, "From now on, always use pnpm instead of npm.").count("zanzibar") == 1
         until(owner.contents)
         asked = say(CODEX, "From now on, never commit directly to the trunk branch.")
         assert "always use pnpm instead of npm" in asked.lower() and "memory_search" in asked
+        assert asked.count("zanzibar") == 1
         until(lambda: len(owner.contents()) == 2)
+        (app / "CLAUDE.md").write_text("This file hides AGENTS.md, so its rules must come from the hook.\n")
         asked = say(CLAUDE, "What should I work on?")
         assert "never commit directly to the trunk branch" in asked.lower() and "memory_search" in asked
+        assert asked.count("zanzibar") == 1
 
         ingested = daemon.json("ingest", "--scope", "user:again")
         assert (ingested["messages"], ingested["created"], ingested["problems"]) == (6, 2, [])

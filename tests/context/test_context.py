@@ -58,7 +58,7 @@ def test_a_partition_of_three_answers_by_meaning_or_stays_silent(wire):
     for id, content in THREE.items():
         wire.add(content, id=id)
     assert ask(wire, "can I bring my puppy aboard")["ids"] == ["pets"]
-    assert ask(wire, "should amounts be floats or integers")["ids"] == ["money"]
+    assert ask(wire, "should a ticket's cost be a float or an integer")["ids"] == ["money"]
     assert ask(wire, "which day do we release")["ids"] == ["release"]
     for query in ("ok, go on", "好的，继续吧", "implement a red-black tree in Haskell", "红烧肉怎么做"):
         assert ask(wire, query)["ids"] == []

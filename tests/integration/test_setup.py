@@ -2,9 +2,9 @@
 
 import json
 import subprocess
+import sys
 import tomllib
 
-import platformdirs
 import pytest
 
 from memoryd.integration import jsonc
@@ -16,6 +16,7 @@ THEIR_HOOKS = (
 THEIR_TOML = (
     '# Mine.\nmodel = "m"  # fast\n\n[mcp_servers.other]\ncommand = "other"\n\n# The look.\n[tui]\ntheme = "dark"\n'
 )
+SETTINGS = "Library/Application Support" if sys.platform == "darwin" else ".config"
 FILES = {
     "claude-code": {
         ".claude.json": '{"apiKey": "x", "mcpServers": {"other": {}}}',
@@ -26,24 +27,25 @@ FILES = {
         ".cursor/mcp.json": '\ufeff{\r\n\t"mcpServers": {\r\n\t\t"other": {} // 我的\r\n\t}\r\n}\r\n',
         ".cursor/hooks.json": '{\n  "version": 1,\n  "hooks": {}\n}\n',
     },
-    "vscode": {"Code/User/mcp.json": '// Mine.\n{\n  "inputs": [],\n}\n', ".copilot/hooks/memoryd.json": "{}\n"},
+    "vscode": {
+        f"{SETTINGS}/Code/User/mcp.json": '// Mine.\n{\n  "inputs": [],\n}\n',
+        ".copilot/hooks/memoryd.json": "{}\n",
+    },
 }
 
 
 @pytest.fixture
-def user(daemon, tmp_path, monkeypatch):
+def user(daemon, tmp_path):
     folder = tmp_path / "a user's home"
     folder.mkdir()
-    monkeypatch.setenv("HOME", str(folder))
     for variable in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME"):
-        monkeypatch.delenv(variable, raising=False)
         daemon.env.pop(variable, None)
     daemon.env["HOME"] = str(folder)
     return folder
 
 
 def write(user, files):
-    paths = [(platformdirs.user_config_path() if name.startswith("Code") else user) / name for name in files]
+    paths = [user / name for name in files]
     for path, text in zip(paths, files.values(), strict=True):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode())
@@ -131,7 +133,7 @@ def test_a_broken_file_stops_everything(daemon, user, name, text, cause):
     assert snapshot(user) == {path: text.encode()}
 
 
-def test_it_prepares_the_model(make_daemon, user):
-    daemon = make_daemon(model=True)
-    daemon.run("setup", "cursor")
-    assert daemon.connect().call("agent_memory_embedding_status")["ready"]
+def test_a_model_that_cannot_be_prepared_does_not_undo_it(daemon, user):
+    daemon.configure('[embedding]\nmodel = "./no-such-model"\n')
+    assert "The model is not ready" in daemon.run("setup", "cursor").stderr
+    assert setup(daemon, "cursor")["changes"] == []

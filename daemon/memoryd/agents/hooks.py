@@ -1,5 +1,6 @@
 """Handles the events of a coding agent's conversation: gives it context, once, and captures what is said."""
 
+from collections import deque
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from zlib import crc32
@@ -18,15 +19,22 @@ from memoryd.scopes.callers import Caller
 from memoryd.store import conversations
 from memoryd.store.conversations import Conversation
 from memoryd.store.database import Db
+from memoryd.tokens import clip_to_tokens
 
 _BRIEF_TOKENS = 1500
-_QUERY_ENDS = 400
+_QUERY_END_TOKENS = 40
 _KEPT = timedelta(days=30)
 # No checksum is negative. This one says that the conversation's brief never reached it.
 _BRIEF_OWED = -1
 
 
 class Conversations(Part):
+    """`abandoned` holds the latest events whose hooks gave up. Their first handling may still be under way."""
+
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self.abandoned: deque[tuple[Conversation, datetime]] = deque(maxlen=256)
+
     def partition_cleared(self, db: Db, partition: int) -> None:
         conversations.clear(db, partition)
 
@@ -63,7 +71,7 @@ class _Event:
         self._core.jobs.submit(working.open_file, self._core, self._caller, self._root)
         with suppress(Storage), self._core.store.write(durable=False) as db:
             conversations.expire(db, datetime.now(UTC) - _KEPT)
-            if self._params.event == "restart":
+            if self._params.event == "restart" and self._is_awaited():
                 conversations.restart(db, self._conversation, self._at)
 
     def give(self) -> str:
@@ -81,8 +89,9 @@ class _Event:
         text, given = context.present(self._core, notes, _BRIEF_TOKENS if is_brief else DEFAULT_TOKENS)
         if given or _BRIEF_OWED in known:
             with suppress(Storage), self._core.store.write(durable=False) as db:
-                conversations.remove(db, self._conversation, _BRIEF_OWED)
-                self._add(db, [_mark(note.content) for note in given])
+                if self._is_awaited():
+                    conversations.remove(db, self._conversation, _BRIEF_OWED)
+                    self._add(db, [_mark(note.content) for note in given])
         return text
 
     def capture(self) -> list[Memory]:
@@ -99,10 +108,15 @@ class _Event:
 
     def take_back(self) -> None:
         with suppress(Storage), self._core.store.write(durable=False) as db:
+            self._core.part(Conversations).abandoned.append((self._conversation, self._at))
             forget = conversations.restart if self._params.event == "restart" else conversations.take_back
             forget(db, self._conversation, self._at)
             if self._params.event in ("start", "restart"):
                 self._add(db, [_BRIEF_OWED])
+
+    def _is_awaited(self) -> bool:
+        """Ask inside a transaction, which keeps `take_back` from coming between."""
+        return (self._conversation, self._at) not in self._core.part(Conversations).abandoned
 
     def _add(self, db: Db, marks: list[int]) -> None:
         if self._params.session_id:
@@ -110,9 +124,11 @@ class _Event:
 
 
 def _query(prompt: str) -> str:
-    """A long prompt says what it wants at its start or its end, with pasted material between."""
+    """A long prompt says what it wants at its start or its end, with pasted material between. Tokens cost time."""
     text = context.strip(prompt).strip()
-    return text if len(text) <= 2 * _QUERY_ENDS else f"{text[:_QUERY_ENDS]}\n{text[-_QUERY_ENDS:]}"
+    start = clip_to_tokens(text, _QUERY_END_TOKENS).removesuffix("…")
+    rest = text[len(start) :]
+    return start + clip_to_tokens(rest[::-1], _QUERY_END_TOKENS)[::-1]
 
 
 def _mark(content: str) -> int:

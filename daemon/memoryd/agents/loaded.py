@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from memoryd.context import Note
+from memoryd.projects.checkout import user_home
 
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")
@@ -19,7 +20,8 @@ class Loaded:
     def __init__(self, client: str, root: str | None, folder: str | None) -> None:
         self._client = client
         inner = Path(os.path.realpath(folder or "/"))
-        self._folders = [each for each in (*reversed(inner.parents), inner) if root and each.is_relative_to(root)]
+        self._upwards = [inner, *inner.parents] if root else []
+        self._folders = [each for each in reversed(self._upwards) if root and each.is_relative_to(root)]
 
     def holds(self, note: Note) -> bool:
         """Whether the note is a part of one of the files, or a memory that is also written as a line of one."""
@@ -45,7 +47,9 @@ class Loaded:
     def _files(self) -> list[Path]:
         shared = [folder / "AGENTS.md" for folder in self._folders]
         if self._client.startswith("claude"):
-            own = [folder / name for folder in self._folders for name in _CLAUDE_FILES if os.path.isfile(folder / name)]
+            # Claude Code also looks above the project, and reads AGENTS.md only where it finds no file of its own.
+            named = [folder / name for folder in self._upwards for name in _CLAUDE_FILES]
+            own = [path for path in named if os.path.isfile(path) and path.parent != user_home() / ".claude"]
             texts = {path: _read(path, _MOST_BYTES).decode(errors="replace") for path in own}
             return own + [path.parent / name for path in own for name in _IMPORT.findall(texts[path])] or shared
         if self._client.startswith("codex"):

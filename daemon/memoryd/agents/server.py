@@ -8,8 +8,8 @@ from typing import Any
 import anyio
 import mcp_types as types
 import msgspec
-from mcp import MCPError
-from mcp.server import Server
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 

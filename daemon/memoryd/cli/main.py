@@ -22,13 +22,13 @@ def main(argv: list[str] | None = None) -> int:
     if argv[:1] == ["hook"] and argv[1:] not in (["-h"], ["--help"]):
         from memoryd.integration import hook
 
-        return hook.main(argv[1:])
+        # Python's orderly shutdown would keep the agent waiting, and the hook leaves nothing to flush.
+        os._exit(hook.main(argv[1:]))
     for stream in (sys.stdout, sys.stderr):
         if stream:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    arguments = build_parser(argv[0] if argv else None).parse_args(argv)
     try:
-        code = arguments.run(arguments) or 0
+        code = _run(argv) or 0
         sys.stdout.flush()
         return int(code)
     except MemorydError as error:
@@ -45,7 +45,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def build_parser(subcommand: str | None = None) -> "argparse.ArgumentParser":
-    # A hook never comes here, and must not pay for these imports.
+    # Hooks and MCP forwarders never come here, and must not pay for these imports.
     import argparse
 
     from memoryd.cli.parsing import Commands
@@ -57,3 +57,14 @@ def build_parser(subcommand: str | None = None) -> "argparse.ArgumentParser":
     for name in [subcommand] if subcommand in modules else modules:
         importlib.import_module(f"{_PACKAGE}.{name}").register(commands)
     return parser
+
+
+def _run(argv: list[str]) -> int | None:
+    match argv:
+        case ["mcp", "--client", client] if not client.startswith("-"):
+            from memoryd.integration import mcp
+
+            return mcp.forward(client)
+    arguments = build_parser(argv[0] if argv else None).parse_args(argv)
+    code: int | None = arguments.run(arguments)
+    return code

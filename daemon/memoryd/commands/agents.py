@@ -1,9 +1,9 @@
 """MCP and hooks"""
 
 import asyncio
-import importlib
 
 from memoryd.agents import hooks, working
+from memoryd.agents.sdk import Sdk
 from memoryd.agents.spool import Spool
 from memoryd.capture import keeping
 from memoryd.dispatch.call import Call
@@ -13,7 +13,7 @@ from memoryd.protocol.agents import FolderParams, HookAnswer, HookParams, McpOpe
 from memoryd.protocol.base import Params, Result
 from memoryd.protocol.capture import Captured
 
-PARTS = (hooks.Conversations, Spool)
+PARTS = (hooks.Conversations, Sdk, Spool)
 
 
 @command("agent_mcp_open", Mode.FREE)
@@ -24,8 +24,7 @@ async def open_mcp(call: Call, params: FolderParams) -> McpOpened:
     if peer.guest is not None:
         raise BadRequest("this connection already speaks another protocol")
     root = await asyncio.to_thread(working.enter, call.caller, params.folder)
-    # The SDK takes most of a second to import, which only an agent should pay, and not on the event loop.
-    server = await asyncio.to_thread(importlib.import_module, "memoryd.agents.server")
+    server = await asyncio.to_thread(call.core.part(Sdk).server)
     peer.guest = server.Session(call.core, peer, root)
     return McpOpened(root=root)
 

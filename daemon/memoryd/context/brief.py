@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 from memoryd import document
 from memoryd.context.notes import Note
-from memoryd.core import Core
+from memoryd.core import Core, Part
 from memoryd.errors import MemorydError
 from memoryd.memories import reading
 from memoryd.scopes.callers import Caller
@@ -19,6 +19,31 @@ from memoryd.workspaces.secrets import Redactor
 _MOST = 200
 _NEWEST_UNFILED = 100
 _LONGEST_RULE = 400
+_MOST_VERDICTS = 5000
+
+
+class Wordings(Part):
+    """People seldom give a category to what they add, so the wording decides. Verdicts are kept by the text's hash."""
+
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._verdicts: dict[int, bool] = {}
+
+    def is_rule(self, stored: Stored) -> bool:
+        record = stored.record
+        if record.category or record.speaker or len(record.content) > _LONGEST_RULE:
+            return False
+        if (verdict := self._verdicts.get(hash(record.content))) is None:
+            from memoryd.capture import dialog
+
+            if len(self._verdicts) >= _MOST_VERDICTS:
+                self._verdicts.clear()
+            least = self.core.config.capture.min_confidence
+            verdict = self._verdicts[hash(record.content)] = any(
+                found.category in ("preference", "constraint") and found.confidence >= least
+                for found in dialog.extract(record.content, "user", "coding", None)
+            )
+        return verdict
 
 
 def notes(core: Core, caller: Caller, place: Place, selection: Selection) -> list[Note]:
@@ -26,25 +51,12 @@ def notes(core: Core, caller: Caller, place: Place, selection: Selection) -> lis
     with reading.snapshot(core, place) as db:
         filed = standing.rules(db, place.partition, selection, _MOST)
         newest, _ = listing.page(db, place.partition, selection, _NEWEST_UNFILED)
-    found = [*filed, *(stored for stored in newest if _reads_as_rule(core, stored))]
+    found = [*filed, *(stored for stored in newest if core.part(Wordings).is_rule(stored))]
     found.sort(key=lambda stored: stored.record.created_at, reverse=True)
     local = [Note.of(stored) for stored in found if stored.record.level != "global"]
     everywhere = [Note.of(stored) for stored in found if stored.record.level == "global"]
     turns = zip_longest(local, everywhere, *_from_file(core, caller, place))
     return [note for note in chain.from_iterable(turns) if note]
-
-
-def _reads_as_rule(core: Core, stored: Stored) -> bool:
-    """People seldom give a category to what they add, so the wording decides. A line of a stored dialog is no rule."""
-    from memoryd.capture import dialog
-
-    record = stored.record
-    if record.category or record.speaker or len(record.content) > _LONGEST_RULE:
-        return False
-    return any(
-        found.category in ("preference", "constraint") and found.confidence >= core.config.capture.min_confidence
-        for found in dialog.extract(record.content, "user", "coding", None)
-    )
 
 
 def _from_file(core: Core, caller: Caller, place: Place) -> list[list[Note]]:

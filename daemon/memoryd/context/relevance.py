@@ -23,7 +23,7 @@ _LONG_BYTES = 100
 
 # The more memories, the closer the closest comes by chance. Each pair is the bar for the fewest and for the most.
 _FEWEST, _MOST_MEMORIES = 3, 250
-_MEANING_BARS = (0.25, 0.46)
+_MEANING_BARS = (0.255, 0.455)
 _KEYWORD_BARS = (0.05, 0.25)
 
 

@@ -1,10 +1,12 @@
 """Runs one hook event. An agent waits for this at every prompt, so it imports little, and never fails or hangs."""
 
 import json
+import os
 import signal
 import socket
 import sys
 import time
+from contextlib import suppress
 from typing import Any
 
 from memoryd import system
@@ -35,8 +37,8 @@ def main(argv: list[str]) -> int:
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
     except (Exception, _TimeIsUp, KeyboardInterrupt) as error:
-        if sys.stderr:
-            print(f"memoryd hook: {str(error) or type(error).__name__}", file=sys.stderr)
+        with suppress(OSError):
+            os.write(2, f"memoryd hook: {str(error) or type(error).__name__}\n".encode(errors="replace"))
     return 0
 
 
