@@ -76,6 +76,7 @@ class Core:
         self.store = store
         self.loop = asyncio.get_running_loop()
         self.peers: set[Peer] = set()
+        self.on_peers: list[Callable[[], None]] = []
         self.readers = ThreadPoolExecutor(4, "reader")
         self.writer = ThreadPoolExecutor(1, "writer")
         self.jobs = ThreadPoolExecutor(4, "job")
@@ -100,6 +101,11 @@ class Core:
         self._tasks.add(task)
         task.add_done_callback(self._forget)
         return task
+
+    def peers_changed(self) -> None:
+        """Say that a client has registered or left. Any thread may call it."""
+        for listener in self.on_peers:
+            listener()
 
     def is_busy(self) -> bool:
         backlog = self.engine.backlog

@@ -68,6 +68,17 @@ def peer_pid(link: socket.socket) -> int:
     return int.from_bytes(link.getsockopt(level, option, size)[:4], sys.byteorder)
 
 
+def is_other_user(near_port: int, far_port: int) -> bool:
+    """Whether the far end of a loopback TCP connection is known to be another user's. Only Linux tells."""
+    for table in Path("/proc/net").glob("tcp*"):
+        for _, local, remote, _, _, _, _, uid, *_ in map(str.split, table.read_text().splitlines()[1:]):
+            is_far_end = local.endswith(f":{far_port:04X}") and remote.endswith(f":{near_port:04X}")
+            # Root may be a relay, as under WSL, and can read the home anyway.
+            if is_far_end and int(uid) not in (0, os.getuid()):
+                return True
+    return False
+
+
 def listen(path: Path) -> socket.socket:
     """Bind a private socket. The caller holds the daemon's lock, so any socket already there is dead."""
     path.unlink(missing_ok=True)

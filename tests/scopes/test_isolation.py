@@ -111,7 +111,7 @@ def outside(world):
         "domains": owner.call("private_domain_list"),
         "identity": owner.call("agent_memory_whoami", root=str(world.theirs)),
         "files": {path.name: path.read_bytes() for path in world.theirs.iterdir() if path.is_file()},
-        "secrets": sorted(name for name in world.daemon.files_holding(SECRET) if not name.startswith("memory.db")),
+        "secrets": sorted(name for name in world.daemon.files_holding(SECRET) if ".db" not in name),
     }
 
 

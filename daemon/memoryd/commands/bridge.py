@@ -30,6 +30,7 @@ def register(call: Call, params: RegisterParams) -> ClientScope:
     what lies in them."""
     store, id, peer = call.core.store, params.client_id, call.connection
     call.caller.confine(id, params.roots)
+    call.core.peers_changed()
     call.afterwards.append(lambda: call.core.part(Subscriptions).recheck(peer))
     with store.read() as db:
         recorded, scope = clients.is_recorded(db, id, params.name), bindings.of_client(db, id).scope

@@ -37,6 +37,7 @@ class Loader:
     def __init__(self, name: str, cache: Path, *, auto_prepare: bool, on_ready: Callable[[Model], None]) -> None:
         self.name = name
         self.model: Model | None = None
+        self.on_change: list[Callable[[], None]] = []
         self.state: State = "missing"
         self.progress: float | None = None
         self.error: str | None = None
@@ -211,6 +212,8 @@ class Loader:
     def _enter(self, state: State, progress: float | None = None) -> None:
         with self._changed:
             self.state, self.progress = state, progress
+            for listener in self.on_change:
+                listener()
             self._changed.notify_all()
 
     def _first_step(self) -> State:

@@ -55,6 +55,7 @@ class Connection:
             await asyncio.gather(*self._long, return_exceptions=True)
         finally:
             self._core.peers.discard(self)
+            self._core.peers_changed()
             self.close()
             for action in self.on_close:
                 action()
