@@ -68,6 +68,14 @@ def test_prompts_and_answers_are_captured(daemon, owner, app):
     assert owner.contents(projectId="another", **SCOPE) == []
 
 
+def test_a_long_prompt_is_answered_and_then_captured(daemon, owner, event):
+    owner.add("Deploy with the canary script.", **SCOPE)
+    assert "canary" in event("prompt", f"canary deploy script?\n\n```\n{'. ' * 400}\n```\n\n{RULE}")
+    until(lambda: not list(daemon.home.glob("spool/*")))
+    assert "pnpm" in owner.contents(**SCOPE)[0]
+    assert event("prompt", "canary? pnpm?") == ""
+
+
 def test_nothing_is_given_twice_until_the_conversation_restarts(daemon, owner, event):
     id = owner.add("Deploy with the canary script.", **SCOPE, category="decision")
     assert event("prompt", RULE) == event("prompt", "why pnpm?") == event("start") == ""

@@ -5,13 +5,16 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from zlib import crc32
 
+import msgspec
+
 from memoryd import context
 from memoryd.agents import working
 from memoryd.agents.loaded import Loaded
 from memoryd.capture import keeping
+from memoryd.client import spooling
 from memoryd.core import Core, Part
 from memoryd.errors import Storage
-from memoryd.protocol.agents import HookParams
+from memoryd.protocol.agents import HookParams, SpooledEvent
 from memoryd.protocol.context import DEFAULT_TOKENS
 from memoryd.protocol.memories import Memory
 from memoryd.scopes import places
@@ -23,6 +26,7 @@ from memoryd.tokens import clip_to_tokens
 
 _BRIEF_TOKENS = 1500
 _QUERY_END_TOKENS = 40
+_LONG_BYTES = 600
 _KEPT = timedelta(days=30)
 # No checksum is negative. This one says that the conversation's brief never reached it.
 _BRIEF_OWED = -1
@@ -39,20 +43,26 @@ class Conversations(Part):
         conversations.clear(db, partition)
 
 
-def handle(core: Core, caller: Caller, params: HookParams) -> str:
-    """The context that the event adds. The search comes before the capture, so a prompt is never echoed."""
+def handle(core: Core, caller: Caller, params: HookParams) -> tuple[str, bool]:
+    """The context that the event adds, and whether its capture was left in the spool, as that of a long text is.
+
+    The search comes before the capture, so a prompt is never echoed.
+    """
     event = _Event(core, caller, params)
     if params.event in ("start", "restart"):
         event.begin()
     text = "" if params.event == "stop" else event.give()
-    event.capture()
-    return text
+    is_spooled = len(params.text.encode()) > _LONG_BYTES and event.put_off()
+    if not is_spooled:
+        event.capture()
+    return text, is_spooled
 
 
-def handle_late(core: Core, caller: Caller, params: HookParams) -> list[Memory]:
-    """Handle an event whose hook gave up, and so printed nothing. Returns what was captured."""
-    event = _Event(core, caller, params)
-    event.take_back()
+def handle_late(core: Core, spooled: SpooledEvent) -> list[Memory]:
+    """Finish an event of the spool, and return what was captured. A hook that gave up has printed nothing."""
+    event = _Event(core, Caller(spooled.client_id), spooled)
+    if not spooled.answered:
+        event.take_back()
     return event.capture()
 
 
@@ -105,6 +115,15 @@ class _Event:
             with suppress(Storage), self._core.store.write(durable=False) as db:
                 self._add(db, [_mark(" ".join(memory.content.split())) for memory in kept])
         return kept
+
+    def put_off(self) -> bool:
+        """Leave the capture in the spool, so that the agent need not wait for the model to read many sentences."""
+        if self._core.store.path:
+            fields = {"clientId": self._conversation.client, "timestamp": self._at.isoformat(), "answered": True}
+            with suppress(OSError, Storage):
+                spooling.leave(self._core.home, msgspec.to_builtins(self._params) | fields)
+                return True
+        return False
 
     def take_back(self) -> None:
         with suppress(Storage), self._core.store.write(durable=False) as db:

@@ -1,4 +1,4 @@
-"""Handles the events that hooks left on disk because the daemon did not answer within their second."""
+"""Handles the hook events that wait on disk: those that were not answered in time, and long texts to capture."""
 
 import asyncio
 import logging
@@ -57,14 +57,14 @@ class Spool(Part):
             path.unlink(missing_ok=True)
 
     def _handle(self, path: Path, event: SpooledEvent) -> None:
-        caller = Caller(event.client_id)
-        kept = hooks.handle_late(self.core, caller, event)
+        kept = hooks.handle_late(self.core, event)
         if kept:
             with self.core.store.write() as db:
                 # The partition was cleared while the event was being read.
                 if not path.exists():
+                    place = places.resolve(self.core.store, Caller(), Placed(memory_scope=kept[0].memory_scope))
                     for memory in kept:
-                        writing.erase(self.core, db, places.resolve(self.core.store, caller, Placed()), memory.id)
+                        writing.erase(self.core, db, place, memory.id)
 
     def _events(self) -> Iterator[tuple[Path, SpooledEvent]]:
         for path in spooling.waiting(self.core.home):

@@ -1,4 +1,4 @@
-"""The spool: a private folder of hook events that the daemon did not answer in time, one file each."""
+"""The spool: a private folder of hook events that the daemon has yet to handle, one file each."""
 
 import json
 import os

@@ -33,8 +33,11 @@ async def open_mcp(call: Call, params: FolderParams) -> McpOpened:
 def hook_event(call: Call, params: HookParams) -> HookAnswer:
     """Handle one event of a coding agent's conversation, on a registered connection: the brief at `start` and
     `restart`, context and capture at `prompt`, capture at `stop`. What the conversation was given before is left out.
-    `memoryd hook` sends this."""
-    return HookAnswer(text=hooks.handle(call.core, call.caller, params))
+    A long text is put on disk, and captured right after the answer. `memoryd hook` sends this."""
+    text, is_spooled = hooks.handle(call.core, call.caller, params)
+    if is_spooled:
+        call.afterwards.append(lambda: call.core.spawn(call.core.part(Spool).drain()))
+    return HookAnswer(text=text)
 
 
 @command("agent_hook_drain", Mode.FREE)

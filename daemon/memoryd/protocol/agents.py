@@ -31,7 +31,10 @@ class HookParams(FolderParams, kw_only=True):
 
 
 class SpooledEvent(HookParams, kw_only=True):
+    """`answered` says that the hook got its context, and only the capture is left."""
+
     client_id: Id
+    answered: bool = False
 
 
 class HookAnswer(Result, kw_only=True):
