@@ -32,6 +32,31 @@ def test_a_registration_sent_through_it_is_replayed(daemon):
     assert host.call("agent_memory_whoami")["role"] == "confined"
 
 
+def test_a_registration_whose_answer_is_lost_still_confines(daemon):
+    host = daemon.stdio()
+    with refused(-32602):
+        host.call("host_bridge_register", clientId="no/good")
+    os.kill(daemon.pid, signal.SIGSTOP)
+    lost = host.request("host_bridge_register", clientId="desk")
+    host.answer(host.request("agent_memory_index", content="x" * (33 << 20)))
+    daemon.kill()
+    assert "error" in host.answer(lost)
+    assert host.call("agent_memory_whoami")["memoryScope"] == "host:desk"
+
+
+def test_each_subscription_resumes_from_its_own_clock_after_a_new_binding(daemon, owner):
+    editor = daemon.stdio("--client", "vim")
+    ids = {editor.call("agent_memory_subscribe", projectId=project)["subscription"] for project in "abc"}
+    owner.call("host_bridge_bind", clientId="vim", binding="__works_root__")
+    assert [editor.notification("agent_memory_changed")["change"] for _ in ids] == ["reset"] * 3
+    editor.process.send_signal(signal.SIGSTOP)
+    daemon.kill()
+    daemon.run("add", "missed", "--id", "missed")
+    editor.process.send_signal(signal.SIGCONT)
+    heard = [editor.notification("agent_memory_changed") for _ in ids]
+    assert {(each["subscription"], *each["ids"]) for each in heard} == {(id, "missed") for id in ids}
+
+
 def test_a_subscription_resumes_where_it_was(daemon):
     editor = daemon.stdio()
     editor.call("agent_memory_subscribe")

@@ -69,3 +69,9 @@ def test_accesses_are_counted_without_a_write_and_saved_at_the_end(daemon, owner
     daemon.stop()
     memory = daemon.connect().call("agent_memory_list")["memories"][0]
     assert memory["accessCount"] == 2 and memory["lastAccessed"]
+
+
+def test_a_query_that_names_a_time_is_not_answered_with_a_later_memory(wire):
+    wire.add("deploy failed", createdAt="2023-05-09T12:00:00Z")
+    wire.add("The deploy failed")
+    assert wire.find("deploy in May 2023")[0] == "deploy failed"

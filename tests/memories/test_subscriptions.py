@@ -47,9 +47,10 @@ def test_resuming_from_a_clock_after_a_restart(daemon, owner):
 
 def test_a_subscription_follows_its_client_to_a_new_partition(daemon, owner):
     host = daemon.connect("desk")
-    host.call("agent_memory_subscribe")
+    subscription = host.call("agent_memory_subscribe")["subscription"]
     scope = owner.call("host_bridge_bind", clientId="desk", binding="__works_root__")["memoryScope"]
     assert host.notification("agent_memory_changed") | {"clock": ""} == {
+        "subscription": subscription,
         "clock": "",
         "memoryScope": scope,
         "change": "reset",

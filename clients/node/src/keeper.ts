@@ -95,6 +95,7 @@ export class Keeper {
       const result = await link.request(method, params).catch(() => undefined);
       if (method === SUBSCRIBE && result?.fresh) {
         this.#observer.notified(CHANGED, {
+          subscription: result.subscription,
           clock: result.clock,
           memoryScope: result.memoryScope,
           change: "reset",

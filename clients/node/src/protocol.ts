@@ -4,7 +4,8 @@
 export interface Commands {
   /**
    * Store a memory. With an `id`, it replaces the memory that has it. Without one, the text of an active memory in the
-   * same place is a `duplicate`. The memories that `supersedes` names are hidden, and can be restored.
+   * same place is a `duplicate`. The memories that `supersedes` names are hidden, and can be restored. So is one that
+   * the new text clearly replaces. `redacted` counts the secrets that were taken out.
    */
   agent_memory_index: { params: IndexParams; result: Indexed };
   /** Store up to 1,000 memories, all or none. The batch's place is the default for each. */
@@ -35,7 +36,7 @@ export interface Commands {
    */
   agent_memory_subscribe: { params: SubscribeParams; result: Subscribed };
   /** End the subscription that was made with the same place. */
-  agent_memory_unsubscribe: { params: Placed; result: Empty };
+  agent_memory_unsubscribe: { params: Placed; result: SubscriptionId };
   /**
    * Find memories by meaning and keyword, best first. The query is text, never syntax; with `tags` it may be empty,
    * which gives the newest. `since` and `until` bound `createdAt`. `memoryScopes` searches several partitions at once,
@@ -117,6 +118,48 @@ export interface Commands {
   /** End a run. What it stored stays. For the owner only. */
   agent_run_end: { params: RunEndParams; result: Run };
   /**
+   * Make this registered connection an MCP server, whose only root is the project that holds `folder`. The user's home
+   * and the folders above it are no project. `memoryd mcp` sends this.
+   */
+  agent_mcp_open: { params: FolderParams; result: McpOpened };
+  /**
+   * Handle one event of a coding agent's conversation, on a registered connection: the brief at `start` and `restart`,
+   * context and capture at `prompt`, capture at `stop`. What the conversation was given before is left out. `memoryd
+   * hook` sends this.
+   */
+  agent_hook_event: { params: HookParams; result: HookAnswer };
+  /** Handle the events that hooks left in the spool because the daemon did not answer in time. */
+  agent_hook_drain: { params: NoParams; result: Empty };
+  /**
+   * Capture a message of a past conversation into the project of `folder`, which need no longer exist. Sending it again
+   * adds nothing. `memoryd ingest` sends this. For the owner only.
+   */
+  agent_transcript_message: { params: PastParams; result: Captured };
+  /**
+   * Keep the sentences of a message that will matter later; often there are none. They go to the named project, or are
+   * global if there is none or they say that they hold everywhere. Give `timestamp` for past dialog: capturing it again
+   * then adds nothing, and brings back nothing that was since deleted, archived or superseded.
+   */
+  agent_memory_capture_dialog: { params: DialogParams; result: Captured };
+  /**
+   * Keep an event. By its `type`, `data` needs `task`, `feature`, `decision`, `preference`, `error` or `milestone`. It
+   * may hold `description`, `solution` and `tags`; other keys become metadata. The same event within the configured
+   * window is kept once.
+   */
+  agent_memory_capture_event: { params: EventParams; result: Captured };
+  /** Show what capture would keep of a message, and store nothing. */
+  agent_memory_extract: { params: ExtractParams; result: Extracted };
+  /**
+   * Ask the upstream model, with the memories that bear on the user's last message. What is worth keeping of that
+   * message and of the answer is captured.
+   */
+  host_bridge_chat: { params: ChatParams; result: Answer };
+  /**
+   * Have the upstream model write a commit message for a diff, with the memories that bear on commit messages and on
+   * the changed files. Its subject is captured as a completed task.
+   */
+  host_bridge_summarize_commit: { params: CommitParams; result: Answer };
+  /**
    * Give the memories that bear on `query`, dated, within `maxTokens`, and fenced as `<memoryd-context>`, which no
    * stored text can close. An empty query gives the opening brief: standing preferences, constraints and workflow
    * state. With no project or session named, only global memories are used. What is returned counts as accessed.
@@ -134,6 +177,27 @@ export interface Commands {
    * only.
    */
   memoryd_backup: { params: BackupParams; result: BackedUp };
+  /**
+   * Register a client for HTTP, and give it a token in place of its last. The listener starts, and stays on at the same
+   * port while any client has a token. The token is shown this once. With it the client is confined to its partition,
+   * and may name only the folders in `roots`; if there is just one, the proxy recalls that project too. For the owner
+   * only.
+   */
+  host_bridge_token: { params: TokenParams; result: Token };
+  /** End a client's token. Its memories and its binding stay. `revoked` is false if it had none. For the owner only. */
+  host_bridge_revoke_token: { params: RevokeParams; result: Revoked };
+  /** List the clients that have a token. For the owner only. */
+  host_bridge_tokens: { params: NoParams; result: Tokens };
+  /**
+   * List the pairs that await review, newest first. In each, the newer memory may replace the older; both are active,
+   * and a search puts the newer first.
+   */
+  agent_memory_pairs: { params: PairsParams; result: Pairs };
+  /**
+   * Say which memory of a pair to `keep`. The other is superseded, and can be restored. With `both`, they rank on their
+   * own again, and are never paired anew.
+   */
+  agent_memory_settle_pair: { params: SettleParams; result: Settled };
   /**
    * Watch and index a project's memory file, and those nested in it, from now on and across restarts. It writes
    * nothing. This connection gets `project_memory_changed` after every change. `root` selects a worktree's file; a
@@ -168,6 +232,39 @@ export interface Commands {
    * `[protected]` heading is removed.
    */
   project_memory_prune: { params: PruneParams; result: Pruned };
+  /**
+   * Exchange the signed-in user's changes with a folder or a bucket. `remote` takes the place of the one that is set
+   * up, for this call. `dryRun` gives the counts, and changes neither the memories nor the remote. For the owner only.
+   */
+  agent_memory_sync: { params: SyncParams; result: Synced };
+  /**
+   * Check a remote and keep it, with its credentials, in a private file. Someone who is signed out is signed in as
+   * `userId`, else as the remote's one user, else as a new one, and brings the anonymous profile along unless `migrate`
+   * is false. If the remote has several users, that is a `conflict` which names them. No memory travels yet. For the
+   * owner only.
+   */
+  agent_memory_sync_setup: { params: SyncSetupParams; result: SyncSetUp };
+  /**
+   * Say how sync is set up, how the last one went, and what the remote's `meta.json` holds. It gives no key. For the
+   * owner only.
+   */
+  agent_memory_sync_status: { params: SyncStatusParams; result: SyncStatus };
+  /**
+   * Drop what `agent_memory_sync_setup` stored, so that the config applies again. Memories and the remote stay. For the
+   * owner only.
+   */
+  agent_memory_sync_forget: { params: NoParams; result: SyncStatus };
+  /**
+   * Write one partition, or all, to a private file. JSON Lines holds every field and can be imported; Markdown is for
+   * reading. A file that is there already is replaced once the new one is whole. For the owner only.
+   */
+  agent_memory_export: { params: TransferParams; result: Exported };
+  /**
+   * Read an export, mem0's JSON, the MCP memory server's file, or Markdown notes. Each record goes into `memoryScope`,
+   * else the partition that it names, else the caller's. One that is older than the stored memory goes into its
+   * history. Importing twice adds nothing, so an import that was cancelled can be run again. For the owner only.
+   */
+  agent_memory_import: { params: TransferParams; result: Imported };
 }
 
 /** The commands by their names under `host_bridge_action`. */
@@ -187,7 +284,14 @@ export interface Actions {
   "memory.scope_summary": Commands["agent_memory_scope_summary"];
   "memory.clear_scope": Commands["agent_memory_clear_scope"];
   "memory.whoami": Commands["agent_memory_whoami"];
+  "memory.capture_dialog": Commands["agent_memory_capture_dialog"];
+  "memory.capture_event": Commands["agent_memory_capture_event"];
+  "memory.extract": Commands["agent_memory_extract"];
+  "chat": Commands["host_bridge_chat"];
+  "summarize-commit": Commands["host_bridge_summarize_commit"];
   "memory.context": Commands["agent_memory_context"];
+  "memory.pairs": Commands["agent_memory_pairs"];
+  "memory.settle_pair": Commands["agent_memory_settle_pair"];
   "project.open": Commands["project_memory_open"];
   "project.close": Commands["project_memory_close"];
   "project.list": Commands["project_memory_list"];
@@ -224,7 +328,14 @@ export const ACTIONS: ReadonlyMap<string, keyof Commands> = new Map([
   ["memory.scope_summary", "agent_memory_scope_summary"],
   ["memory.clear_scope", "agent_memory_clear_scope"],
   ["memory.whoami", "agent_memory_whoami"],
+  ["memory.capture_dialog", "agent_memory_capture_dialog"],
+  ["memory.capture_event", "agent_memory_capture_event"],
+  ["memory.extract", "agent_memory_extract"],
+  ["chat", "host_bridge_chat"],
+  ["summarize-commit", "host_bridge_summarize_commit"],
   ["memory.context", "agent_memory_context"],
+  ["memory.pairs", "agent_memory_pairs"],
+  ["memory.settle_pair", "agent_memory_settle_pair"],
   ["project.open", "project_memory_open"],
   ["project.close", "project_memory_close"],
   ["project.list", "project_memory_list"],
@@ -252,7 +363,17 @@ export type Change = "created" | "updated" | "archived" | "superseded" | "restor
 
 export type Backend = "sqlite-vec" | "light";
 
+export type Role = "user" | "assistant";
+
+export type Preset = "coding" | "writing";
+
+export type EventType = "task_completed" | "feature_implemented" | "decision_made" | "preference_expressed" | "error_resolved" | "milestone_reached";
+
 export type StepStatus = "pending" | "in_progress" | "completed" | "skipped" | "failed";
+
+export type Direction = "push" | "pull" | "both";
+
+export type Format = "jsonl" | "markdown";
 
 export interface IndexParams {
   memoryScope?: string | null;
@@ -468,12 +589,15 @@ export interface SubscribeParams {
 
 /** `fresh` says that nothing is replayed, because `since` was absent or is no clock of this partition. */
 export interface Subscribed {
+  subscription: string;
   clock: string;
   fresh: boolean;
   memoryScope: string;
 }
 
-export interface Empty {
+/** `subscription` is the same whenever the same place is subscribed to. */
+export interface SubscriptionId {
+  subscription: string;
 }
 
 export interface SearchParams {
@@ -714,6 +838,142 @@ export interface RunEndParams {
   runId: string;
 }
 
+/** `folder` is the agent's working folder. */
+export interface FolderParams {
+  folder?: string | null;
+}
+
+/** `root` is the top of the working folder's project, or null if it lies in none. */
+export interface McpOpened {
+  root: string | null;
+}
+
+/** `restart` is the start of a conversation that was compacted or cleared. `text` is the prompt or the answer. */
+export interface HookParams {
+  folder?: string | null;
+  event: "prompt" | "restart" | "start" | "stop";
+  sessionId?: string | null;
+  /** Default: `""`. */
+  text?: string;
+  timestamp?: string | null;
+}
+
+/** `text` is the context to add, and is often empty. */
+export interface HookAnswer {
+  text: string;
+}
+
+export interface Empty {
+}
+
+export interface PastParams {
+  folder?: string | null;
+  role: Role;
+  text: string;
+  timestamp: string;
+  memoryScope?: string | null;
+  sessionId?: string | null;
+}
+
+/** `memories` holds the new ones only. `redacted` counts the secrets that were taken out of what was given. */
+export interface Captured {
+  memories: Memory[];
+  redacted: number;
+}
+
+export interface DialogParams {
+  memoryScope?: string | null;
+  projectId?: string | null;
+  root?: string | null;
+  sessionId?: string | null;
+  runId?: string | null;
+  role: Role;
+  content: string;
+  level?: Level | null;
+  /** Default: `"coding"`. */
+  preset?: Preset;
+  timestamp?: string | null;
+}
+
+export interface EventParams {
+  memoryScope?: string | null;
+  projectId?: string | null;
+  root?: string | null;
+  sessionId?: string | null;
+  runId?: string | null;
+  type: EventType;
+  data: { [key: string]: unknown };
+  level?: Level | null;
+  timestamp?: string | null;
+}
+
+export interface ExtractParams {
+  content: string;
+  /** Default: `"user"`. */
+  role?: Role;
+  /** Default: `"coding"`. */
+  preset?: Preset;
+}
+
+export interface Extracted {
+  candidates: Extract[];
+  redacted: number;
+}
+
+/** `everywhere` says that it is a preference for all projects. */
+export interface Extract {
+  content: string;
+  title: string;
+  category: string;
+  confidence: number;
+  tags: string[];
+  everywhere: boolean;
+}
+
+/** `messages` is the conversation so far, in OpenAI's format. `message` is added to it as the user's. */
+export interface ChatParams {
+  memoryScope?: string | null;
+  projectId?: string | null;
+  root?: string | null;
+  sessionId?: string | null;
+  runId?: string | null;
+  model?: string | null;
+  /** Default: `{}`. */
+  options?: { [key: string]: unknown };
+  /** Default: `""`. */
+  message?: string;
+  /** Default: `[]`. */
+  messages?: { [key: string]: unknown }[];
+}
+
+/**
+ * `message` is the upstream's whole message, with any tool calls, and `content` its text. `recalled` names the memories
+ * that went into the prompt, and `captured` holds the new ones.
+ */
+export interface Answer {
+  content: string;
+  message: { [key: string]: unknown };
+  model: string | null;
+  usage: { [key: string]: unknown } | null;
+  recalled: string[];
+  captured: Memory[];
+}
+
+/** `message` is the author's draft or hint. */
+export interface CommitParams {
+  memoryScope?: string | null;
+  projectId?: string | null;
+  root?: string | null;
+  sessionId?: string | null;
+  runId?: string | null;
+  model?: string | null;
+  /** Default: `{}`. */
+  options?: { [key: string]: unknown };
+  diff: string;
+  /** Default: `""`. */
+  message?: string;
+}
+
 export interface ContextParams {
   memoryScope?: string | null;
   projectId?: string | null;
@@ -759,6 +1019,79 @@ export interface BackupParams {
 export interface BackedUp {
   path: string;
   count: number;
+}
+
+export interface TokenParams {
+  clientId: string;
+  /** Default: `[]`. */
+  roots?: string[];
+}
+
+/** `baseUrl` is what an OpenAI client takes as its base URL, and `rpcUrl` takes JSON-RPC requests. */
+export interface Token {
+  token: string;
+  baseUrl: string;
+  rpcUrl: string;
+}
+
+export interface RevokeParams {
+  clientId: string;
+}
+
+export interface Revoked {
+  revoked: boolean;
+}
+
+/** `baseUrl` is null while the listener is off, and `problem` says why if it should be on. */
+export interface Tokens {
+  tokens: TokenInfo[];
+  baseUrl: string | null;
+  problem: string | null;
+}
+
+export interface TokenInfo {
+  clientId: string;
+  roots: string[];
+  createdAt: string;
+}
+
+export interface PairsParams {
+  memoryScope?: string | null;
+  projectId?: string | null;
+  root?: string | null;
+  sessionId?: string | null;
+  runId?: string | null;
+  /** Default: `50`. */
+  limit?: number;
+}
+
+/** `total` counts the pairs beyond `limit` too. */
+export interface Pairs {
+  pairs: Pair[];
+  total: number;
+}
+
+/** `likelihood`, from 0 to 1, is that of the newer memory replacing the older. */
+export interface Pair {
+  older: Memory;
+  newer: Memory;
+  likelihood: number;
+}
+
+export interface SettleParams {
+  memoryScope?: string | null;
+  projectId?: string | null;
+  root?: string | null;
+  sessionId?: string | null;
+  runId?: string | null;
+  older: string;
+  newer: string;
+  keep: "both" | "newer" | "older";
+}
+
+/** `superseded` is the id of the memory that is now hidden, if any. */
+export interface Settled {
+  superseded: string | null;
 }
 
 export interface ProjectPath {
@@ -935,8 +1268,128 @@ export interface Pruned {
   removed: string[];
 }
 
+export interface SyncParams {
+  workDoneToken?: number | string | null;
+  /** Default: `"both"`. */
+  direction?: Direction;
+  remote?: string | null;
+  /** Default: `false`. */
+  dryRun?: boolean;
+}
+
+/**
+ * `pushed` and `pulled` count memories, and `conflicts` those of the pulled ones that were also changed here. The
+ * `other` counts are of domains, projects and workspace files. `warnings` name what was passed over.
+ */
+export interface Synced {
+  pushed: number;
+  pulled: number;
+  conflicts: number;
+  otherPushed: number;
+  otherPulled: number;
+  warnings: string[];
+}
+
+/** An access key or an interval that is left out stays as it was, the key only for the same `endpoint`. */
+export interface SyncSetupParams {
+  remote: string;
+  userId?: string | null;
+  /** Default: `true`. */
+  migrate?: boolean;
+  intervalMinutes?: number | null;
+  endpoint?: string | null;
+  region?: string | null;
+  accessKeyId?: string | null;
+  secretAccessKey?: string | null;
+  sessionToken?: string | null;
+}
+
+/** `adopted` says that the remote had this user already. `otherUsers` are the other ids that it has. */
+export interface SyncSetUp {
+  remote: string;
+  userId: string;
+  memoryScope: string;
+  adopted: boolean;
+  migrated: number;
+  otherUsers: string[];
+}
+
+/** With `fetch` false, the remote is not asked. */
+export interface SyncStatusParams {
+  /** Default: `true`. */
+  fetch?: boolean;
+}
+
+/** `lastError` is that of the latest sync, if it failed. `metaError` says why the remote could not be asked now. */
+export interface SyncStatus {
+  remote: string | null;
+  endpoint: string | null;
+  region: string | null;
+  hasCredentials: boolean;
+  intervalMinutes: number;
+  userId: string | null;
+  running: boolean;
+  lastSync: string | null;
+  lastResult: Synced | null;
+  lastError: string | null;
+  meta: RemoteMeta | null;
+  metaError: string | null;
+}
+
+/** The remote's `meta.json`, as the last machine that pushed saw things. It counts memories in any state. */
+export interface RemoteMeta {
+  formatVersion: number;
+  userId: string;
+  updatedAt: string;
+  totalMemories: number;
+  scopes: RemoteCount[];
+}
+
+export interface RemoteCount {
+  memoryScope: string;
+  count: number;
+}
+
+/** `path` is absolute. With no `format`, a folder or a name that ends in `.md` means Markdown. */
+export interface TransferParams {
+  workDoneToken?: number | string | null;
+  path: string;
+  memoryScope?: string | null;
+  format?: Format | null;
+}
+
+/** `count` is the memories, in any state. `files` is the workspace files. */
+export interface Exported {
+  count: number;
+  files: number;
+}
+
+/**
+ * `older` counts those of the `unchanged` records that went into a memory's history. `skipped` lists the first 10,000
+ * of `skippedCount`. `scopes` says how many records each partition was given.
+ */
+export interface Imported {
+  created: number;
+  updated: number;
+  unchanged: number;
+  older: number;
+  redacted: number;
+  files: number;
+  skipped: Skipped[];
+  skippedCount: number;
+  scopes: { [key: string]: number };
+}
+
+/** `file` is set for a note in a folder. */
+export interface Skipped {
+  line: number;
+  reason: string;
+  file: string | null;
+}
+
 /** `reset` says that the subscription now follows another partition, or that its own was renamed: read it anew. */
 export interface Changed {
+  subscription: string;
   clock: string;
   memoryScope: string;
   change: Open<"created" | "updated" | "archived" | "superseded" | "restored" | "deleted" | "reset">;

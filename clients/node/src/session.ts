@@ -16,7 +16,7 @@ interface Effect {
 
 export class Session {
   readonly registrations = new Set<unknown>();
-  readonly #subscriptions = new Map<string, string>();
+  readonly #subscriptions = new Map<string, { place: string; since: string }>();
   readonly #projects = new Set<string>();
 
   /** Note a request that is about to be sent. */
@@ -24,26 +24,28 @@ export class Session {
     const command = method === "host_bridge_action" && ACTIONS.get(params?.action);
     if (command) return this.sending(command, params.params);
     if (method === REGISTER) return this.#registering(params);
-    if (method === SUBSCRIBE) return onPlace(params, (place, { clock }) => this.#subscriptions.set(place, clock));
-    if (method === "agent_memory_unsubscribe") return onPlace(params, (place) => this.#subscriptions.delete(place));
+    if (method === SUBSCRIBE) {
+      return onPlace(params, (place, result) =>
+        this.#subscriptions.set(result.subscription, { place, since: result.clock }),
+      );
+    }
+    if (method === "agent_memory_unsubscribe")
+      return { succeeded: (result) => this.#subscriptions.delete(result.subscription) };
     if (method === "project_memory_close") return onPlace(params, (place) => this.#projects.delete(place));
     const opens = method.startsWith("project_memory_") && method !== "project_memory_list";
     return opens ? onPlace(params, (place) => this.#projects.add(place)) : {};
   }
 
   heard(method: string, params: any): void {
-    if (method !== CHANGED) return;
-    for (const [place, since] of this.#subscriptions) {
-      const moved = params.change === "reset" && followsCaller(place);
-      if (moved || epoch(since) === epoch(params.clock)) this.#subscriptions.set(place, params.clock);
-    }
+    const subscription = method === CHANGED && this.#subscriptions.get(params.subscription);
+    if (subscription) subscription.since = params.clock;
   }
 
   /** The requests that bring back the open projects and the subscriptions. */
   watches(): { method: string; params: object }[] {
     return [
       ...[...this.#projects].map((place) => ({ method: "project_memory_open", params: JSON.parse(place) })),
-      ...[...this.#subscriptions].map(([place, since]) => ({
+      ...[...this.#subscriptions.values()].map(({ place, since }) => ({
         method: SUBSCRIBE,
         params: { ...JSON.parse(place), since },
       })),
@@ -62,15 +64,4 @@ export class Session {
 function onPlace(params: any, note: (place: string, result: any) => unknown): Effect {
   const place = JSON.stringify(Object.fromEntries(PLACE.map((name) => [name, params?.[name] ?? undefined])));
   return { succeeded: (result) => note(place, result) };
-}
-
-/** Whether a sign-in or a new binding takes a subscription to another partition. */
-function followsCaller(place: string): boolean {
-  const { memoryScope, runId } = JSON.parse(place);
-  return memoryScope === undefined && runId === undefined;
-}
-
-/** The part of a clock that tells which partition it counts in. */
-function epoch(clock: string): string {
-  return clock.split(":")[0];
 }

@@ -11,7 +11,8 @@ use crate::{Client, Result};
 
 impl Client {
     /// Store a memory. With an `id`, it replaces the memory that has it. Without one, the text of an active memory in
-    /// the same place is a `duplicate`. The memories that `supersedes` names are hidden, and can be restored.
+    /// the same place is a `duplicate`. The memories that `supersedes` names are hidden, and can be restored. So is one
+    /// that the new text clearly replaces. `redacted` counts the secrets that were taken out.
     pub fn agent_memory_index(&self, params: &IndexParams) -> Result<Indexed> {
         self.call("agent_memory_index", params)
     }
@@ -65,7 +66,7 @@ impl Client {
     }
 
     /// End the subscription that was made with the same place.
-    pub fn agent_memory_unsubscribe(&self, params: &Placed) -> Result<Empty> {
+    pub fn agent_memory_unsubscribe(&self, params: &Placed) -> Result<SubscriptionId> {
         self.call("agent_memory_unsubscribe", params)
     }
 
@@ -193,6 +194,61 @@ impl Client {
         self.call("agent_run_end", params)
     }
 
+    /// Make this registered connection an MCP server, whose only root is the project that holds `folder`. The user's
+    /// home and the folders above it are no project. `memoryd mcp` sends this.
+    pub fn agent_mcp_open(&self, params: &FolderParams) -> Result<McpOpened> {
+        self.call("agent_mcp_open", params)
+    }
+
+    /// Handle one event of a coding agent's conversation, on a registered connection: the brief at `start` and
+    /// `restart`, context and capture at `prompt`, capture at `stop`. What the conversation was given before is left
+    /// out. `memoryd hook` sends this.
+    pub fn agent_hook_event(&self, params: &HookParams) -> Result<HookAnswer> {
+        self.call("agent_hook_event", params)
+    }
+
+    /// Handle the events that hooks left in the spool because the daemon did not answer in time.
+    pub fn agent_hook_drain(&self) -> Result<Empty> {
+        self.call("agent_hook_drain", &NoParams {})
+    }
+
+    /// Capture a message of a past conversation into the project of `folder`, which need no longer exist. Sending it
+    /// again adds nothing. `memoryd ingest` sends this. For the owner only.
+    pub fn agent_transcript_message(&self, params: &PastParams) -> Result<Captured> {
+        self.call("agent_transcript_message", params)
+    }
+
+    /// Keep the sentences of a message that will matter later; often there are none. They go to the named project, or
+    /// are global if there is none or they say that they hold everywhere. Give `timestamp` for past dialog: capturing
+    /// it again then adds nothing, and brings back nothing that was since deleted, archived or superseded.
+    pub fn agent_memory_capture_dialog(&self, params: &DialogParams) -> Result<Captured> {
+        self.call("agent_memory_capture_dialog", params)
+    }
+
+    /// Keep an event. By its `type`, `data` needs `task`, `feature`, `decision`, `preference`, `error` or `milestone`.
+    /// It may hold `description`, `solution` and `tags`; other keys become metadata. The same event within the
+    /// configured window is kept once.
+    pub fn agent_memory_capture_event(&self, params: &EventParams) -> Result<Captured> {
+        self.call("agent_memory_capture_event", params)
+    }
+
+    /// Show what capture would keep of a message, and store nothing.
+    pub fn agent_memory_extract(&self, params: &ExtractParams) -> Result<Extracted> {
+        self.call("agent_memory_extract", params)
+    }
+
+    /// Ask the upstream model, with the memories that bear on the user's last message. What is worth keeping of that
+    /// message and of the answer is captured.
+    pub fn host_bridge_chat(&self, params: &ChatParams) -> Result<Answer> {
+        self.call("host_bridge_chat", params)
+    }
+
+    /// Have the upstream model write a commit message for a diff, with the memories that bear on commit messages and on
+    /// the changed files. Its subject is captured as a completed task.
+    pub fn host_bridge_summarize_commit(&self, params: &CommitParams) -> Result<Answer> {
+        self.call("host_bridge_summarize_commit", params)
+    }
+
     /// Give the memories that bear on `query`, dated, within `maxTokens`, and fenced as `<memoryd-context>`, which no
     /// stored text can close. An empty query gives the opening brief: standing preferences, constraints and workflow
     /// state. With no project or session named, only global memories are used. What is returned counts as accessed.
@@ -215,6 +271,36 @@ impl Client {
     /// only.
     pub fn memoryd_backup(&self, params: &BackupParams) -> Result<BackedUp> {
         self.call("memoryd_backup", params)
+    }
+
+    /// Register a client for HTTP, and give it a token in place of its last. The listener starts, and stays on at the
+    /// same port while any client has a token. The token is shown this once. With it the client is confined to its
+    /// partition, and may name only the folders in `roots`; if there is just one, the proxy recalls that project too.
+    /// For the owner only.
+    pub fn host_bridge_token(&self, params: &TokenParams) -> Result<Token> {
+        self.call("host_bridge_token", params)
+    }
+
+    /// End a client's token. Its memories and its binding stay. `revoked` is false if it had none. For the owner only.
+    pub fn host_bridge_revoke_token(&self, params: &RevokeParams) -> Result<Revoked> {
+        self.call("host_bridge_revoke_token", params)
+    }
+
+    /// List the clients that have a token. For the owner only.
+    pub fn host_bridge_tokens(&self) -> Result<Tokens> {
+        self.call("host_bridge_tokens", &NoParams {})
+    }
+
+    /// List the pairs that await review, newest first. In each, the newer memory may replace the older; both are
+    /// active, and a search puts the newer first.
+    pub fn agent_memory_pairs(&self, params: &PairsParams) -> Result<Pairs> {
+        self.call("agent_memory_pairs", params)
+    }
+
+    /// Say which memory of a pair to `keep`. The other is superseded, and can be restored. With `both`, they rank on
+    /// their own again, and are never paired anew.
+    pub fn agent_memory_settle_pair(&self, params: &SettleParams) -> Result<Settled> {
+        self.call("agent_memory_settle_pair", params)
     }
 
     /// Watch and index a project's memory file, and those nested in it, from now on and across restarts. It writes
@@ -280,6 +366,47 @@ impl Client {
     pub fn project_memory_prune(&self, params: &PruneParams) -> Result<Pruned> {
         self.call("project_memory_prune", params)
     }
+
+    /// Exchange the signed-in user's changes with a folder or a bucket. `remote` takes the place of the one that is set
+    /// up, for this call. `dryRun` gives the counts, and changes neither the memories nor the remote. For the owner
+    /// only.
+    pub fn agent_memory_sync(&self, params: &SyncParams) -> Result<Synced> {
+        self.call("agent_memory_sync", params)
+    }
+
+    /// Check a remote and keep it, with its credentials, in a private file. Someone who is signed out is signed in as
+    /// `userId`, else as the remote's one user, else as a new one, and brings the anonymous profile along unless
+    /// `migrate` is false. If the remote has several users, that is a `conflict` which names them. No memory travels
+    /// yet. For the owner only.
+    pub fn agent_memory_sync_setup(&self, params: &SyncSetupParams) -> Result<SyncSetUp> {
+        self.call("agent_memory_sync_setup", params)
+    }
+
+    /// Say how sync is set up, how the last one went, and what the remote's `meta.json` holds. It gives no key. For the
+    /// owner only.
+    pub fn agent_memory_sync_status(&self, params: &SyncStatusParams) -> Result<SyncStatus> {
+        self.call("agent_memory_sync_status", params)
+    }
+
+    /// Drop what `agent_memory_sync_setup` stored, so that the config applies again. Memories and the remote stay. For
+    /// the owner only.
+    pub fn agent_memory_sync_forget(&self) -> Result<SyncStatus> {
+        self.call("agent_memory_sync_forget", &NoParams {})
+    }
+
+    /// Write one partition, or all, to a private file. JSON Lines holds every field and can be imported; Markdown is
+    /// for reading. A file that is there already is replaced once the new one is whole. For the owner only.
+    pub fn agent_memory_export(&self, params: &TransferParams) -> Result<Exported> {
+        self.call("agent_memory_export", params)
+    }
+
+    /// Read an export, mem0's JSON, the MCP memory server's file, or Markdown notes. Each record goes into
+    /// `memoryScope`, else the partition that it names, else the caller's. One that is older than the stored memory
+    /// goes into its history. Importing twice adds nothing, so an import that was cancelled can be run again. For the
+    /// owner only.
+    pub fn agent_memory_import(&self, params: &TransferParams) -> Result<Imported> {
+        self.call("agent_memory_import", params)
+    }
 }
 
 /// Each name under `host_bridge_action`, with its command.
@@ -299,7 +426,14 @@ pub const ACTIONS: &[(&str, &str)] = &[
     ("memory.scope_summary", "agent_memory_scope_summary"),
     ("memory.clear_scope", "agent_memory_clear_scope"),
     ("memory.whoami", "agent_memory_whoami"),
+    ("memory.capture_dialog", "agent_memory_capture_dialog"),
+    ("memory.capture_event", "agent_memory_capture_event"),
+    ("memory.extract", "agent_memory_extract"),
+    ("chat", "host_bridge_chat"),
+    ("summarize-commit", "host_bridge_summarize_commit"),
     ("memory.context", "agent_memory_context"),
+    ("memory.pairs", "agent_memory_pairs"),
+    ("memory.settle_pair", "agent_memory_settle_pair"),
     ("project.open", "project_memory_open"),
     ("project.close", "project_memory_close"),
     ("project.list", "project_memory_list"),
@@ -748,14 +882,17 @@ pub struct SubscribeParams {
 /// `fresh` says that nothing is replayed, because `since` was absent or is no clock of this partition.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subscribed {
+    pub subscription: String,
     pub clock: String,
     pub fresh: bool,
     #[serde(rename = "memoryScope")]
     pub memory_scope: String,
 }
 
+/// `subscription` is the same whenever the same place is subscribed to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Empty {
+pub struct SubscriptionId {
+    pub subscription: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
@@ -1208,6 +1345,287 @@ impl RunEndParams {
     }
 }
 
+/// `folder` is the agent's working folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
+pub struct FolderParams {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+}
+
+/// `root` is the top of the working folder's project, or null if it lies in none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct McpOpened {
+    pub root: Option<String>,
+}
+
+/// `restart` is the start of a conversation that was compacted or cleared. `text` is the prompt or the answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HookParams {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    pub event: HookParamsEvent,
+    #[serde(rename = "sessionId", default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    /// Default: `""`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timestamp: Option<String>,
+}
+
+impl HookParams {
+    /// The required fields, with all others left out.
+    pub fn new(event: HookParamsEvent) -> Self {
+        Self {
+            folder: None,
+            event,
+            session_id: None,
+            text: None,
+            timestamp: None,
+        }
+    }
+}
+
+/// `text` is the context to add, and is often empty.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HookAnswer {
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Empty {
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PastParams {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    pub role: Role,
+    pub text: String,
+    pub timestamp: String,
+    #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
+    pub memory_scope: Option<String>,
+    #[serde(rename = "sessionId", default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+}
+
+impl PastParams {
+    /// The required fields, with all others left out.
+    pub fn new(role: Role, text: impl Into<String>, timestamp: impl Into<String>) -> Self {
+        Self {
+            folder: None,
+            role,
+            text: text.into(),
+            timestamp: timestamp.into(),
+            memory_scope: None,
+            session_id: None,
+        }
+    }
+}
+
+/// `memories` holds the new ones only. `redacted` counts the secrets that were taken out of what was given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Captured {
+    pub memories: Vec<Memory>,
+    pub redacted: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DialogParams {
+    #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
+    pub memory_scope: Option<String>,
+    #[serde(rename = "projectId", default, skip_serializing_if = "Option::is_none")]
+    pub project_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    #[serde(rename = "sessionId", default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    #[serde(rename = "runId", default, skip_serializing_if = "Option::is_none")]
+    pub run_id: Option<String>,
+    pub role: Role,
+    pub content: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    /// Default: `"coding"`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preset: Option<Preset>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timestamp: Option<String>,
+}
+
+impl DialogParams {
+    /// The required fields, with all others left out.
+    pub fn new(role: Role, content: impl Into<String>) -> Self {
+        Self {
+            memory_scope: None,
+            project_id: None,
+            root: None,
+            session_id: None,
+            run_id: None,
+            role,
+            content: content.into(),
+            level: None,
+            preset: None,
+            timestamp: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EventParams {
+    #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
+    pub memory_scope: Option<String>,
+    #[serde(rename = "projectId", default, skip_serializing_if = "Option::is_none")]
+    pub project_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    #[serde(rename = "sessionId", default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    #[serde(rename = "runId", default, skip_serializing_if = "Option::is_none")]
+    pub run_id: Option<String>,
+    pub r#type: EventType,
+    pub data: BTreeMap<String, Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timestamp: Option<String>,
+}
+
+impl EventParams {
+    /// The required fields, with all others left out.
+    pub fn new(r#type: EventType, data: BTreeMap<String, Value>) -> Self {
+        Self {
+            memory_scope: None,
+            project_id: None,
+            root: None,
+            session_id: None,
+            run_id: None,
+            r#type,
+            data,
+            level: None,
+            timestamp: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExtractParams {
+    pub content: String,
+    /// Default: `"user"`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    /// Default: `"coding"`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preset: Option<Preset>,
+}
+
+impl ExtractParams {
+    /// The required fields, with all others left out.
+    pub fn new(content: impl Into<String>) -> Self {
+        Self {
+            content: content.into(),
+            role: None,
+            preset: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Extracted {
+    pub candidates: Vec<Extract>,
+    pub redacted: i64,
+}
+
+/// `everywhere` says that it is a preference for all projects.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Extract {
+    pub content: String,
+    pub title: String,
+    pub category: String,
+    pub confidence: f64,
+    pub tags: Vec<String>,
+    pub everywhere: bool,
+}
+
+/// `messages` is the conversation so far, in OpenAI's format. `message` is added to it as the user's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
+pub struct ChatParams {
+    #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
+    pub memory_scope: Option<String>,
+    #[serde(rename = "projectId", default, skip_serializing_if = "Option::is_none")]
+    pub project_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    #[serde(rename = "sessionId", default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    #[serde(rename = "runId", default, skip_serializing_if = "Option::is_none")]
+    pub run_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Default: `{}`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub options: Option<BTreeMap<String, Value>>,
+    /// Default: `""`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// Default: `[]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub messages: Option<Vec<BTreeMap<String, Value>>>,
+}
+
+/// `message` is the upstream's whole message, with any tool calls, and `content` its text. `recalled` names the
+/// memories that went into the prompt, and `captured` holds the new ones.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub content: String,
+    pub message: BTreeMap<String, Value>,
+    pub model: Option<String>,
+    pub usage: Option<BTreeMap<String, Value>>,
+    pub recalled: Vec<String>,
+    pub captured: Vec<Memory>,
+}
+
+/// `message` is the author's draft or hint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CommitParams {
+    #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
+    pub memory_scope: Option<String>,
+    #[serde(rename = "projectId", default, skip_serializing_if = "Option::is_none")]
+    pub project_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    #[serde(rename = "sessionId", default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    #[serde(rename = "runId", default, skip_serializing_if = "Option::is_none")]
+    pub run_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Default: `{}`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub options: Option<BTreeMap<String, Value>>,
+    pub diff: String,
+    /// Default: `""`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+impl CommitParams {
+    /// The required fields, with all others left out.
+    pub fn new(diff: impl Into<String>) -> Self {
+        Self {
+            memory_scope: None,
+            project_id: None,
+            root: None,
+            session_id: None,
+            run_id: None,
+            model: None,
+            options: None,
+            diff: diff.into(),
+            message: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub struct ContextParams {
     #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
@@ -1277,6 +1695,144 @@ impl BackupParams {
 pub struct BackedUp {
     pub path: String,
     pub count: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TokenParams {
+    #[serde(rename = "clientId")]
+    pub client_id: String,
+    /// Default: `[]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roots: Option<Vec<String>>,
+}
+
+impl TokenParams {
+    /// The required fields, with all others left out.
+    pub fn new(client_id: impl Into<String>) -> Self {
+        Self {
+            client_id: client_id.into(),
+            roots: None,
+        }
+    }
+}
+
+/// `baseUrl` is what an OpenAI client takes as its base URL, and `rpcUrl` takes JSON-RPC requests.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Token {
+    pub token: String,
+    #[serde(rename = "baseUrl")]
+    pub base_url: String,
+    #[serde(rename = "rpcUrl")]
+    pub rpc_url: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RevokeParams {
+    #[serde(rename = "clientId")]
+    pub client_id: String,
+}
+
+impl RevokeParams {
+    /// The required fields, with all others left out.
+    pub fn new(client_id: impl Into<String>) -> Self {
+        Self {
+            client_id: client_id.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Revoked {
+    pub revoked: bool,
+}
+
+/// `baseUrl` is null while the listener is off, and `problem` says why if it should be on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tokens {
+    pub tokens: Vec<TokenInfo>,
+    #[serde(rename = "baseUrl")]
+    pub base_url: Option<String>,
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TokenInfo {
+    #[serde(rename = "clientId")]
+    pub client_id: String,
+    pub roots: Vec<String>,
+    #[serde(rename = "createdAt")]
+    pub created_at: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
+pub struct PairsParams {
+    #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
+    pub memory_scope: Option<String>,
+    #[serde(rename = "projectId", default, skip_serializing_if = "Option::is_none")]
+    pub project_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    #[serde(rename = "sessionId", default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    #[serde(rename = "runId", default, skip_serializing_if = "Option::is_none")]
+    pub run_id: Option<String>,
+    /// Default: `50`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limit: Option<i64>,
+}
+
+/// `total` counts the pairs beyond `limit` too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pairs {
+    pub pairs: Vec<Pair>,
+    pub total: i64,
+}
+
+/// `likelihood`, from 0 to 1, is that of the newer memory replacing the older.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    pub older: Memory,
+    pub newer: Memory,
+    pub likelihood: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SettleParams {
+    #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
+    pub memory_scope: Option<String>,
+    #[serde(rename = "projectId", default, skip_serializing_if = "Option::is_none")]
+    pub project_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    #[serde(rename = "sessionId", default, skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    #[serde(rename = "runId", default, skip_serializing_if = "Option::is_none")]
+    pub run_id: Option<String>,
+    pub older: String,
+    pub newer: String,
+    pub keep: SettleParamsKeep,
+}
+
+impl SettleParams {
+    /// The required fields, with all others left out.
+    pub fn new(older: impl Into<String>, newer: impl Into<String>, keep: SettleParamsKeep) -> Self {
+        Self {
+            memory_scope: None,
+            project_id: None,
+            root: None,
+            session_id: None,
+            run_id: None,
+            older: older.into(),
+            newer: newer.into(),
+            keep,
+        }
+    }
+}
+
+/// `superseded` is the id of the memory that is now hidden, if any.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settled {
+    pub superseded: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -1628,9 +2184,200 @@ pub struct Pruned {
     pub removed: Vec<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
+pub struct SyncParams {
+    #[serde(rename = "workDoneToken", default, skip_serializing_if = "Option::is_none")]
+    pub work_done_token: Option<PrepareParamsWorkDoneToken>,
+    /// Default: `"both"`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub direction: Option<Direction>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remote: Option<String>,
+    /// Default: `false`.
+    #[serde(rename = "dryRun", default, skip_serializing_if = "Option::is_none")]
+    pub dry_run: Option<bool>,
+}
+
+/// `pushed` and `pulled` count memories, and `conflicts` those of the pulled ones that were also changed here. The
+/// `other` counts are of domains, projects and workspace files. `warnings` name what was passed over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Synced {
+    pub pushed: i64,
+    pub pulled: i64,
+    pub conflicts: i64,
+    #[serde(rename = "otherPushed")]
+    pub other_pushed: i64,
+    #[serde(rename = "otherPulled")]
+    pub other_pulled: i64,
+    pub warnings: Vec<String>,
+}
+
+/// An access key or an interval that is left out stays as it was, the key only for the same `endpoint`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SyncSetupParams {
+    pub remote: String,
+    #[serde(rename = "userId", default, skip_serializing_if = "Option::is_none")]
+    pub user_id: Option<String>,
+    /// Default: `true`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub migrate: Option<bool>,
+    #[serde(rename = "intervalMinutes", default, skip_serializing_if = "Option::is_none")]
+    pub interval_minutes: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub endpoint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
+    #[serde(rename = "accessKeyId", default, skip_serializing_if = "Option::is_none")]
+    pub access_key_id: Option<String>,
+    #[serde(rename = "secretAccessKey", default, skip_serializing_if = "Option::is_none")]
+    pub secret_access_key: Option<String>,
+    #[serde(rename = "sessionToken", default, skip_serializing_if = "Option::is_none")]
+    pub session_token: Option<String>,
+}
+
+impl SyncSetupParams {
+    /// The required fields, with all others left out.
+    pub fn new(remote: impl Into<String>) -> Self {
+        Self {
+            remote: remote.into(),
+            user_id: None,
+            migrate: None,
+            interval_minutes: None,
+            endpoint: None,
+            region: None,
+            access_key_id: None,
+            secret_access_key: None,
+            session_token: None,
+        }
+    }
+}
+
+/// `adopted` says that the remote had this user already. `otherUsers` are the other ids that it has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SyncSetUp {
+    pub remote: String,
+    #[serde(rename = "userId")]
+    pub user_id: String,
+    #[serde(rename = "memoryScope")]
+    pub memory_scope: String,
+    pub adopted: bool,
+    pub migrated: i64,
+    #[serde(rename = "otherUsers")]
+    pub other_users: Vec<String>,
+}
+
+/// With `fetch` false, the remote is not asked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
+pub struct SyncStatusParams {
+    /// Default: `true`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fetch: Option<bool>,
+}
+
+/// `lastError` is that of the latest sync, if it failed. `metaError` says why the remote could not be asked now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SyncStatus {
+    pub remote: Option<String>,
+    pub endpoint: Option<String>,
+    pub region: Option<String>,
+    #[serde(rename = "hasCredentials")]
+    pub has_credentials: bool,
+    #[serde(rename = "intervalMinutes")]
+    pub interval_minutes: f64,
+    #[serde(rename = "userId")]
+    pub user_id: Option<String>,
+    pub running: bool,
+    #[serde(rename = "lastSync")]
+    pub last_sync: Option<String>,
+    #[serde(rename = "lastResult")]
+    pub last_result: Option<Synced>,
+    #[serde(rename = "lastError")]
+    pub last_error: Option<String>,
+    pub meta: Option<RemoteMeta>,
+    #[serde(rename = "metaError")]
+    pub meta_error: Option<String>,
+}
+
+/// The remote's `meta.json`, as the last machine that pushed saw things. It counts memories in any state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RemoteMeta {
+    #[serde(rename = "formatVersion")]
+    pub format_version: i64,
+    #[serde(rename = "userId")]
+    pub user_id: String,
+    #[serde(rename = "updatedAt")]
+    pub updated_at: String,
+    #[serde(rename = "totalMemories")]
+    pub total_memories: i64,
+    pub scopes: Vec<RemoteCount>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RemoteCount {
+    #[serde(rename = "memoryScope")]
+    pub memory_scope: String,
+    pub count: i64,
+}
+
+/// `path` is absolute. With no `format`, a folder or a name that ends in `.md` means Markdown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TransferParams {
+    #[serde(rename = "workDoneToken", default, skip_serializing_if = "Option::is_none")]
+    pub work_done_token: Option<PrepareParamsWorkDoneToken>,
+    pub path: String,
+    #[serde(rename = "memoryScope", default, skip_serializing_if = "Option::is_none")]
+    pub memory_scope: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<Format>,
+}
+
+impl TransferParams {
+    /// The required fields, with all others left out.
+    pub fn new(path: impl Into<String>) -> Self {
+        Self {
+            work_done_token: None,
+            path: path.into(),
+            memory_scope: None,
+            format: None,
+        }
+    }
+}
+
+/// `count` is the memories, in any state. `files` is the workspace files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exported {
+    pub count: i64,
+    pub files: i64,
+}
+
+/// `older` counts those of the `unchanged` records that went into a memory's history. `skipped` lists the first 10,000
+/// of `skippedCount`. `scopes` says how many records each partition was given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Imported {
+    pub created: i64,
+    pub updated: i64,
+    pub unchanged: i64,
+    pub older: i64,
+    pub redacted: i64,
+    pub files: i64,
+    pub skipped: Vec<Skipped>,
+    #[serde(rename = "skippedCount")]
+    pub skipped_count: i64,
+    pub scopes: BTreeMap<String, i64>,
+}
+
+/// `file` is set for a note in a folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub line: i64,
+    pub reason: String,
+    pub file: Option<String>,
+}
+
 /// `reset` says that the subscription now follows another partition, or that its own was renamed: read it anew.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Changed {
+    pub subscription: String,
     pub clock: String,
     #[serde(rename = "memoryScope")]
     pub memory_scope: String,
@@ -1792,6 +2539,75 @@ pub enum IdentityRole {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
+pub enum HookParamsEvent {
+    #[serde(rename = "prompt")]
+    Prompt,
+    #[serde(rename = "restart")]
+    Restart,
+    #[serde(rename = "start")]
+    Start,
+    #[serde(rename = "stop")]
+    Stop,
+    /// What only a newer daemon knows.
+    #[serde(untagged)]
+    Unrecognized(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
+pub enum Role {
+    #[serde(rename = "user")]
+    User,
+    #[serde(rename = "assistant")]
+    Assistant,
+    /// What only a newer daemon knows.
+    #[serde(untagged)]
+    Unrecognized(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
+pub enum Preset {
+    #[serde(rename = "coding")]
+    Coding,
+    #[serde(rename = "writing")]
+    Writing,
+    /// What only a newer daemon knows.
+    #[serde(untagged)]
+    Unrecognized(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
+pub enum EventType {
+    #[serde(rename = "task_completed")]
+    TaskCompleted,
+    #[serde(rename = "feature_implemented")]
+    FeatureImplemented,
+    #[serde(rename = "decision_made")]
+    DecisionMade,
+    #[serde(rename = "preference_expressed")]
+    PreferenceExpressed,
+    #[serde(rename = "error_resolved")]
+    ErrorResolved,
+    #[serde(rename = "milestone_reached")]
+    MilestoneReached,
+    /// What only a newer daemon knows.
+    #[serde(untagged)]
+    Unrecognized(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
+pub enum SettleParamsKeep {
+    #[serde(rename = "both")]
+    Both,
+    #[serde(rename = "newer")]
+    Newer,
+    #[serde(rename = "older")]
+    Older,
+    /// What only a newer daemon knows.
+    #[serde(untagged)]
+    Unrecognized(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
 pub enum InitParamsLanguage {
     #[serde(rename = "en")]
     En,
@@ -1833,6 +2649,30 @@ pub enum StepStatus {
     Skipped,
     #[serde(rename = "failed")]
     Failed,
+    /// What only a newer daemon knows.
+    #[serde(untagged)]
+    Unrecognized(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
+pub enum Direction {
+    #[serde(rename = "push")]
+    Push,
+    #[serde(rename = "pull")]
+    Pull,
+    #[serde(rename = "both")]
+    Both,
+    /// What only a newer daemon knows.
+    #[serde(untagged)]
+    Unrecognized(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Eq, Hash)]
+pub enum Format {
+    #[serde(rename = "jsonl")]
+    Jsonl,
+    #[serde(rename = "markdown")]
+    Markdown,
     /// What only a newer daemon knows.
     #[serde(untagged)]
     Unrecognized(String),

@@ -16,7 +16,7 @@ const PLACE: [&str; 5] = ["memoryScope", "projectId", "root", "sessionId", "runI
 pub(crate) enum Effect {
     Register(Value),
     Subscribe(Value),
-    Unsubscribe(Value),
+    Unsubscribe,
     Open(Value),
     Close(Value),
 }
@@ -43,7 +43,7 @@ impl Session {
                 Some(Effect::Register(params.clone()))
             }
             SUBSCRIBE => Some(Effect::Subscribe(place(params))),
-            "agent_memory_unsubscribe" => Some(Effect::Unsubscribe(place(params))),
+            "agent_memory_unsubscribe" => Some(Effect::Unsubscribe),
             "project_memory_close" => Some(Effect::Close(place(params))),
             "project_memory_list" => None,
             _ => method.starts_with("project_memory_").then(|| Effect::Open(place(params))),
@@ -55,11 +55,10 @@ impl Session {
         match (effect, answer) {
             (Effect::Register(params), Err(_)) => self.registrations.retain(|each| *each != params),
             (Effect::Subscribe(mut place), Ok(result)) => {
-                let key = place.to_string();
                 place["since"] = result["clock"].clone();
-                self.subscriptions.insert(key, place);
+                self.subscriptions.insert(result["subscription"].to_string(), place);
             }
-            (Effect::Unsubscribe(place), Ok(_)) => drop(self.subscriptions.remove(&place.to_string())),
+            (Effect::Unsubscribe, Ok(result)) => drop(self.subscriptions.remove(&result["subscription"].to_string())),
             (Effect::Open(place), Ok(_)) => drop(self.projects.insert(place.to_string(), place)),
             (Effect::Close(place), Ok(_)) => drop(self.projects.remove(&place.to_string())),
             _ => {}
@@ -67,22 +66,18 @@ impl Session {
     }
 
     pub fn heard(&mut self, notification: Notification) {
-        if notification.method == CHANGED {
-            let clock = &notification.params["clock"];
-            for params in self.subscriptions.values_mut() {
-                let moved = notification.params["change"] == "reset" && follows_caller(params);
-                if moved || epoch(&params["since"]) == epoch(clock) {
-                    params["since"] = clock.clone();
-                }
-            }
+        if notification.method == CHANGED
+            && let Some(params) = self.subscriptions.get_mut(&notification.params["subscription"].to_string())
+        {
+            params["since"] = notification.params["clock"].clone();
         }
         self.tell(notification);
     }
 
     /// Say that a subscription could not go on from its clock.
     pub fn reset(&mut self, subscribed: &Value) {
-        let (clock, scope) = (&subscribed["clock"], &subscribed["memoryScope"]);
-        let params = json!({"clock": clock, "memoryScope": scope, "change": "reset", "ids": []});
+        let (id, clock, scope) = (&subscribed["subscription"], &subscribed["clock"], &subscribed["memoryScope"]);
+        let params = json!({"subscription": id, "clock": clock, "memoryScope": scope, "change": "reset", "ids": []});
         self.tell(Notification { method: CHANGED.into(), params });
     }
 
@@ -100,14 +95,4 @@ impl Session {
 fn place(params: &Value) -> Value {
     let named = PLACE.iter().filter(|name| !params[name].is_null());
     named.map(|name| (name.to_string(), params[name].clone())).collect::<Map<_, _>>().into()
-}
-
-/// Whether a sign-in or a new binding takes a subscription to another partition.
-fn follows_caller(params: &Value) -> bool {
-    params["memoryScope"].is_null() && params["runId"].is_null()
-}
-
-/// The part of a clock that tells which partition it counts in.
-fn epoch(clock: &Value) -> Option<&str> {
-    clock.as_str()?.split(':').next()
 }

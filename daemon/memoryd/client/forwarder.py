@@ -30,7 +30,8 @@ class Forwarder:
         self._write = write
         self._channel: Channel | None = None
         self._in_flight: dict[str, Message] = {}
-        self._parents = [os.getppid() or os.getpid()]
+        self._parent = os.getppid()
+        self._editor: int | None = None
         self._shut_down = False
         self._state = threading.Condition()
         self._output = threading.Lock()
@@ -45,7 +46,7 @@ class Forwarder:
             try:
                 return self._exit_codes.get(timeout=_POLL_SECONDS)
             except queue.Empty:
-                if not all(map(_is_alive, self._parents)):
+                if os.getppid() != self._parent or (self._editor and not _is_alive(self._editor)):
                     return 0
 
     def _carry_up(self, incoming: Iterable[bytes | Oversized]) -> None:
@@ -74,7 +75,7 @@ class Forwarder:
             editor = message["params"].get("processId")
             # An editor outside our container names a process that we cannot see.
             if isinstance(editor, int) and editor > 0 and _is_alive(editor):
-                self._parents.append(editor)
+                self._editor = editor
 
     def _send(self, body: bytes, message: Message, *, retry: bool = True) -> None:
         key = json.dumps(message["id"]) if "id" in message and "method" in message else None
@@ -83,6 +84,7 @@ class Forwarder:
                 channel = self._connect()
                 if key:
                     self._in_flight[key] = message
+                    self._handshake.sending(message["method"], message.get("params"))
                 elif "method" in message:
                     self._handshake.notified(message["method"], message.get("params"))
         except MemorydError as error:
@@ -128,8 +130,11 @@ class Forwarder:
         with self._state:
             if "method" in message:
                 self._handshake.notified(message["method"], message.get("params"))
-            elif (request := self._in_flight.pop(json.dumps(message.get("id")), None)) and "result" in message:
-                self._handshake.answered(request["method"], request.get("params"), message["result"])
+            elif request := self._in_flight.pop(json.dumps(message.get("id")), None):
+                if "result" in message:
+                    self._handshake.answered(request["method"], request.get("params"), message["result"])
+                else:
+                    self._handshake.refused(request["method"], request.get("params"))
             self._emit(body)
             self._state.notify_all()
 

@@ -12,7 +12,7 @@ REGISTER = "host_bridge_register"
 SUBSCRIBE = "agent_memory_subscribe"
 
 _GREETINGS = ("initialized", "notifications/initialized", "workspace/didChangeWorkspaceFolders")
-_ACTIONS = {"memory.subscribe": SUBSCRIBE, "memory.unsubscribe": "agent_memory_unsubscribe"}
+_ACTION_FAMILIES = {"memory": "agent_memory_", "project": "project_memory_"}
 
 
 class Handshake:
@@ -20,26 +20,40 @@ class Handshake:
 
     def __init__(self, required: list[tuple[str, Any]] | None = None) -> None:
         self.required = required or []
+        self._unconfirmed: list[Any] = []
         self._greetings: list[tuple[str, Any]] = []
         self._documents: dict[str, dict[str, Any]] = {}
         self._subscriptions: dict[str, dict[str, Any]] = {}
         self._projects: dict[str, Any] = {}
 
+    def sending(self, method: str, params: Any) -> None:
+        """A registration counts from now on unless it is refused, so that a lost answer cannot leave an owner."""
+        if method == REGISTER and (method, params) not in self.required:
+            self.required.append((method, params))
+            self._unconfirmed.append(params)
+
+    def refused(self, method: str, params: Any) -> None:
+        if method == REGISTER and params in self._unconfirmed:
+            self._unconfirmed.remove(params)
+            self.required.remove((method, params))
+
     def answered(self, method: str, params: Any, result: Any) -> None:
         """Note a request that succeeded."""
-        if method == "host_bridge_action" and params["action"] in _ACTIONS:
-            method, params = _ACTIONS[params["action"]], params.get("params")
-        if method in (REGISTER, "initialize"):
-            if (method, params) not in self.required:
-                self.required.append((method, params))
+        if method == "host_bridge_action":
+            family, _, name = params["action"].partition(".")
+            method, params = _ACTION_FAMILIES.get(family, "") + name, params.get("params")
+        if method == REGISTER and params in self._unconfirmed:
+            self._unconfirmed.remove(params)
+        elif method == "initialize" and (method, params) not in self.required:
+            self.required.append((method, params))
         elif method == SUBSCRIBE:
-            self._subscriptions[_place(params)] = {**(params or {}), "since": result["clock"]}
+            self._subscriptions[result["subscription"]] = _place(params) | {"since": result["clock"]}
         elif method == "agent_memory_unsubscribe":
-            self._subscriptions.pop(_place(params), None)
+            self._subscriptions.pop(result["subscription"], None)
         elif method == "project_memory_close":
-            self._projects.pop(_place(params), None)
-        elif method.startswith("project_memory_"):
-            self._projects[_place(params)] = json.loads(_place(params))
+            self._projects.pop(json.dumps(_place(params)), None)
+        elif method.startswith("project_memory_") and method != "project_memory_list":
+            self._projects[json.dumps(_place(params))] = _place(params)
 
     def notified(self, method: str, params: Any) -> None:
         """Note a notification, in either direction."""
@@ -55,7 +69,7 @@ class Handshake:
             elif method == "textDocument/didClose":
                 del self._documents[params["textDocument"]["uri"]]
             elif method == "agent_memory_changed":
-                self._advance(params["clock"])
+                self._subscriptions[params["subscription"]]["since"] = params["clock"]
 
     def replay(self, channel: Channel, on_other: Callable[[Message], object]) -> None:
         """Registration goes first, and its failure is raised, so a confined client never comes back as the owner."""
@@ -72,17 +86,11 @@ class Handshake:
                 raise
             except MemorydError:
                 continue
-            if method == SUBSCRIBE and result["fresh"]:
-                params["since"] = result["clock"]
-                reset = {"clock": result["clock"], "memoryScope": result["memoryScope"], "change": "reset", "ids": []}
+            if method == SUBSCRIBE and result.pop("fresh"):
+                reset = result | {"change": "reset", "ids": []}
                 on_other({"jsonrpc": "2.0", "method": "agent_memory_changed", "params": reset})
 
-    def _advance(self, clock: str) -> None:
-        for params in self._subscriptions.values():
-            if params["since"].partition(":")[0] == clock.partition(":")[0]:
-                params["since"] = clock
 
-
-def _place(params: Any) -> str:
+def _place(params: Any) -> dict[str, Any]:
     names = ("memoryScope", "projectId", "root", "sessionId", "runId")
-    return json.dumps({name: params[name] for name in names if params and params.get(name)})
+    return {name: params[name] for name in names if params and params.get(name)}

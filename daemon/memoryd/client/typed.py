@@ -13,7 +13,7 @@ import msgspec
 from memoryd.client import launch
 from memoryd.client.channel import Channel, Disconnected, Message
 from memoryd.client.handshake import REGISTER, Handshake
-from memoryd.errors import BadParams
+from memoryd.errors import BadParams, MemorydError
 from memoryd.home import Home
 from memoryd.protocol.base import Params
 from memoryd.protocol.memories import (
@@ -97,10 +97,14 @@ class Client:
             params = {**(params or {}), "workDoneToken": "progress"}
         with self._lock:
             channel, id = self._send(method, params)
+            self._handshake.sending(method, params)
             try:
                 result = channel.wait(id, lambda message: self._hear(message, on_progress))
             except Disconnected:
                 self.close()
+                raise
+            except MemorydError:
+                self._handshake.refused(method, params)
                 raise
             except KeyboardInterrupt:
                 with suppress(Disconnected):

@@ -9,8 +9,8 @@ from memoryd.dispatch.table import Mode, command
 from memoryd.errors import BadParams
 from memoryd.memories import reading, writing
 from memoryd.memories.accesses import Accesses
-from memoryd.memories.subscriptions import Subscriptions
-from memoryd.protocol.base import Placed, Result
+from memoryd.memories.subscriptions import Subscriptions, id_of
+from memoryd.protocol.base import Placed
 from memoryd.protocol.memories import (
     BatchIndexed,
     BatchParams,
@@ -27,6 +27,7 @@ from memoryd.protocol.memories import (
     Stats,
     Subscribed,
     SubscribeParams,
+    SubscriptionId,
     Updated,
     UpdateParams,
 )
@@ -125,10 +126,10 @@ def subscribe(call: Call, params: SubscribeParams) -> Subscribed:
 
 
 @command("agent_memory_unsubscribe", Mode.FREE, action="memory.unsubscribe")
-async def unsubscribe(call: Call, params: Placed) -> Result:
+async def unsubscribe(call: Call, params: Placed) -> SubscriptionId:
     """End the subscription that was made with the same place."""
     call.core.part(Subscriptions).end(call.connection, params)
-    return Result()
+    return SubscriptionId(subscription=id_of(params))
 
 
 def _current(call: Call, id: str) -> Memory:

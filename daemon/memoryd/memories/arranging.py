@@ -12,7 +12,8 @@ from memoryd.store.memories import Stored
 
 
 def newer_first(db: Db, hits: list[Scored], filters: Mapping[int, Filter]) -> list[Scored]:
-    """The newer memory of a pair takes the older one's score, even if the query did not find it."""
+    """The newer memory of a pair takes the older one's score, even if the query did not find it, unless the query
+    asks about the older one's time."""
     by_row = {hit.stored.row: hit for hit in hits}
     successors: dict[int, list[int]] = {}
     asked, rows = set(by_row), set(by_row)
@@ -26,7 +27,9 @@ def newer_first(db: Db, hits: list[Scored], filters: Mapping[int, Filter]) -> li
     arranged: list[Scored] = []
     seen: set[int] = set()
     for hit in hits:
-        for row in _newest_first(hit.stored.row, successors, seen):
+        newer_rows = [by_row.get(row) for row in successors.get(hit.stored.row, ())]
+        is_asked_for = _date_boost(hit) > max(map(_date_boost, newer_rows), default=0)
+        for row in _newest_first(hit.stored.row, {} if is_asked_for else successors, seen):
             if row == hit.stored.row:
                 arranged.append(hit)
             elif newer := by_row.get(row) or _stand_in(db, hit, row, filters[hit.partition]):
@@ -50,6 +53,10 @@ def each_once(db: Db, hits: list[Scored], filters: Mapping[int, Filter]) -> list
         key = (hit.partition, _passage(db, stored)) if stored.worktree else stored.row
         unique.setdefault(key, hit._replace(stored=stored))
     return list(unique.values())
+
+
+def _date_boost(hit: Scored | None) -> float:
+    return hit.match.boosts.get("date", 0) if hit else 0
 
 
 def _joined(stored: Stored, counterparts: list[Stored], wanted: Filter) -> Stored:

@@ -1,6 +1,7 @@
 """Tells subscribers of changes. Each reads the version log at its own pace, so a slow one costs no memory."""
 
 import asyncio
+import hashlib
 import itertools
 from dataclasses import dataclass, field
 
@@ -31,7 +32,7 @@ class Subscription:
 class Subscriptions(Part):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
-        self._active: dict[Peer, dict[bytes, tuple[Subscription, asyncio.Task[None]]]] = {}
+        self._active: dict[Peer, dict[str, tuple[Subscription, asyncio.Task[None]]]] = {}
         core.store.on_commit.append(self._note)
 
     def prepare(self, peer: Peer, place: Place, params: SubscribeParams) -> tuple[Subscription, Subscribed]:
@@ -42,7 +43,9 @@ class Subscriptions(Part):
         since_epoch, _, since = (params.since or "").partition(":")
         resumes = since_epoch == epoch and since.isdecimal() and int(since) <= tick
         tick = int(since) if resumes else tick
-        subscribed = Subscribed(clock=f"{epoch}:{tick}", fresh=not resumes, memory_scope=place.scope)
+        subscribed = Subscribed(
+            subscription=id_of(params), clock=f"{epoch}:{tick}", fresh=not resumes, memory_scope=place.scope
+        )
         return Subscription(peer, params, place, tick), subscribed
 
     def begin(self, subscription: Subscription) -> None:
@@ -51,10 +54,10 @@ class Subscriptions(Part):
             self._active[peer] = {}
             peer.on_close.append(lambda: [task.cancel() for _, task in self._active.pop(peer).values()])
         self.end(peer, subscription.named)
-        self._active[peer][_key(subscription.named)] = (subscription, self.core.spawn(self._follow(subscription)))
+        self._active[peer][id_of(subscription.named)] = (subscription, self.core.spawn(self._follow(subscription)))
 
     def end(self, peer: Peer, named: Placed) -> None:
-        if ended := self._active.get(peer, {}).pop(_key(named), None):
+        if ended := self._active.get(peer, {}).pop(id_of(named), None):
             ended[1].cancel()
 
     def recheck(self, peer: Peer) -> None:
@@ -105,10 +108,13 @@ class Subscriptions(Part):
                 return []
             epoch, latest = versions.clock(db, place.partition)
             events = versions.events(db, place.partition, subscription.tick, MAX_BATCH)
+        id = id_of(subscription.named)
         before, subscription.place = subscription.place, place
         if (before.scope, before.partition) != (place.scope, place.partition):
             subscription.tick = latest
-            return [Changed(clock=f"{epoch}:{latest}", memory_scope=place.scope, change="reset", ids=[])]
+            return [
+                Changed(subscription=id, clock=f"{epoch}:{latest}", memory_scope=place.scope, change="reset", ids=[])
+            ]
         if not events:
             return None
         subscription.tick = events[-1].tick
@@ -117,6 +123,7 @@ class Subscriptions(Part):
         runs = [list(run) for _, run in itertools.groupby(seen, lambda event: event.change)]
         return [
             Changed(
+                subscription=id,
                 clock=f"{epoch}:{run[-1].tick}",
                 memory_scope=place.scope,
                 change=run[0].change,
@@ -126,5 +133,6 @@ class Subscriptions(Part):
         ]
 
 
-def _key(named: Placed) -> bytes:
-    return msgspec.json.encode([getattr(named, name) for name in Placed.__struct_fields__])
+def id_of(named: Placed) -> str:
+    fields = msgspec.json.encode([getattr(named, name) for name in Placed.__struct_fields__])
+    return hashlib.blake2b(fields, digest_size=8).hexdigest()

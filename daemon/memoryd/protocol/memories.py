@@ -211,7 +211,13 @@ class SubscribeParams(Placed, kw_only=True):
     since: Key | None = None
 
 
-class Subscribed(Result, kw_only=True):
+class SubscriptionId(Result, kw_only=True):
+    """`subscription` is the same whenever the same place is subscribed to."""
+
+    subscription: str
+
+
+class Subscribed(SubscriptionId, kw_only=True):
     """`fresh` says that nothing is replayed, because `since` was absent or is no clock of this partition."""
 
     clock: str
@@ -219,7 +225,7 @@ class Subscribed(Result, kw_only=True):
     memory_scope: str
 
 
-class Changed(Result, kw_only=True):
+class Changed(SubscriptionId, kw_only=True):
     """`reset` says that the subscription now follows another partition, or that its own was renamed: read it anew."""
 
     clock: str
