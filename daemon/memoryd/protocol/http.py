@@ -1,4 +1,4 @@
-"""Params and results of the commands that open the HTTP listener to clients and to the page."""
+"""Params and results of the commands that open the HTTP listener to clients."""
 
 from datetime import datetime
 from typing import Annotated
@@ -41,8 +41,3 @@ class Tokens(Result, kw_only=True):
     tokens: list[TokenInfo]
     base_url: str | None
     problem: str | None
-
-
-class PageLink(Result, kw_only=True):
-    url: str
-    expires_at: datetime

@@ -9,6 +9,7 @@ from aiohttp.typedefs import Handler
 from memoryd.web import proxy, rpc
 from memoryd.web.answers import bearer, refusal
 from memoryd.web.listener import ADDRESS, Listener
+from memoryd.web.page import Page
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +18,7 @@ _SHUTDOWN_SECONDS = 1.0
 
 async def serve(listener: Listener, link: socket.socket) -> web.AppRunner:
     hosts = {f"{name}:{listener.port}" for name in (ADDRESS, "localhost")}
+    page = Page(listener)
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -34,7 +36,9 @@ async def serve(listener: Listener, link: socket.socket) -> web.AppRunner:
             log.exception("an HTTP request failed")
             raise
 
-    async def for_client(request: web.Request) -> web.StreamResponse:
+    async def route(request: web.Request) -> web.StreamResponse:
+        if (name := page.name_in(request)) is not None:
+            return await page.answer(name, request)
         caller = listener.caller_for(bearer(request))
         if caller is None:
             advice = "`memoryd token create CLIENT` makes a token, and `memoryd ui` opens the page"
@@ -46,7 +50,7 @@ async def serve(listener: Listener, link: socket.socket) -> web.AppRunner:
         return refusal(404, "not_found", f"the proxy is under {proxy.PREFIX}/, and commands take POST /rpc")
 
     app = web.Application(middlewares=[guard])
-    app.router.add_route("*", "/{path:(?s:.*)}", for_client)
+    app.router.add_route("*", "/{path:(?s:.*)}", route)
     # Cancelling the handler of a client that has left hangs up on the upstream, which then stops generating.
     runner = web.AppRunner(
         app, handler_cancellation=True, auto_decompress=False, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS

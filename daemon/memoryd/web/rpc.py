@@ -19,6 +19,8 @@ async def answer(core: Core, caller: Caller, request: web.Request) -> web.Respon
     except web.HTTPRequestEntityTooLarge:
         error = Limit(f"a request may hold {MAX_FRAME >> 20} MiB at most")
         return web.Response(status=413, body=messages.failure(None, error), content_type=JSON)
+    except ConnectionError:
+        return web.Response(status=400)
     said = await _run(Call(core, caller), body)
     return web.Response(body=said, content_type=JSON) if said else web.Response(status=204)
 

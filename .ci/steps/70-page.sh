@@ -1,0 +1,1 @@
+from_debian chromium chromium fonts-noto-cjk
