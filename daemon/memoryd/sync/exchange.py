@@ -14,7 +14,7 @@ from memoryd.sync.remote import Remote
 from memoryd.sync.tally import Tally
 from memoryd.transfer.lines import Progress
 
-_ATTEMPTS = 5
+_ATTEMPTS = 10
 
 
 def run(core: Core, remote: Remote, user: str, params: SyncParams, progress: Progress) -> Synced:

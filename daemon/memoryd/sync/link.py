@@ -43,6 +43,10 @@ class Link:
         with self.core.store.read() as db:
             self.index.mark(db, self.partitions(db).values())
 
+    def set_applied(self, file: File) -> None:
+        self.mark()
+        self.index.set_applied(file)
+
     def warn(self, warning: str) -> None:
         if warning not in self.warnings and len(self.warnings) < _MOST_WARNINGS:
             self.warnings.append(warning)

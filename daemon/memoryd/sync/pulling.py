@@ -33,21 +33,20 @@ def preview(link: Link, tally: Tally) -> list[File]:
             news = [each for each in entries if _judge(link, db, keys.get(each.domain, partitions.ABSENT), each, tally)]
         if news:
             needed[file] = min(each.lamport for each in news)
-        else:
-            link.mark()
-            link.index.set_applied(file)
     return sorted(needed, key=needed.__getitem__)
 
 
 def pull(link: Link, needed: list[File]) -> None:
     definitions.pull(link)
+    for file in link.index.files():
+        if not file.applied and file not in needed:
+            link.set_applied(file)
     for number, file in enumerate(needed):
         changes = [change for change in link.read(file) if change.kind == "memory"]
         for start in range(0, len(changes), _BATCH):
             link.progress(0.2 + 0.6 * (number + start / len(changes)) / len(needed))
             _take(link, file, changes[start : start + _BATCH])
-        link.mark()
-        link.index.set_applied(file)
+        link.set_applied(file)
 
 
 def _judge(link: Link, db: Db, partition: int, entry: Entry, tally: Tally) -> bool:
@@ -89,7 +88,8 @@ def _take(link: Link, file: File, changes: list[Change]) -> None:
     arrivals: defaultdict[tuple[str, str], list[Logged]] = defaultdict(list)
     for change in changes:
         try:
-            arrivals[link.scope(change.domain), change.id].append(_checked(change))
+            checked = _checked(change)
+            arrivals[link.scope(change.domain), change.id].append(checked)
         except lines.FAULTS as fault:
             link.warn(f"a memory in {file.name} was passed over: {lines.reason_for(fault)}")
     with link.core.store.write() as db:

@@ -110,7 +110,7 @@ class Schedule(Part):
             self.running.release()
 
     def _remember(self, params: SyncParams, last: Last) -> None:
-        if not params.dry_run:
+        if not params.dry_run and params.remote in (None, self.settings.remote):
             with suppress(Storage), self.core.store.write(durable=False) as db:
                 settings.put(db, "last_sync", msgspec.json.encode(last).decode())
 

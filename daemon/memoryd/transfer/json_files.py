@@ -1,5 +1,6 @@
 """Reads JSON sources: memoryd's export, the reference MCP memory server's file, and mem0's results."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -13,6 +14,7 @@ from memoryd.transfer import lines
 from memoryd.transfer.lines import FAULTS, DomainLine, Item, Line, MemoryLine, ProjectLine, WorkspaceLine
 
 _OWN: dict[str, type[Line]] = {"domain": DomainLine, "project": ProjectLine, "workspace": WorkspaceLine}
+_BYTE = re.compile(r"byte (\d+)")
 _MEM0_OWNERS = ("user_id", "agent_id", "run_id", "app_id", "actor_id", "role")
 
 
@@ -74,18 +76,23 @@ def _as_document(path: Path, stream: TextIO) -> Iterator[tuple[int, str, float]]
     if len(opening) > 1 and all(text.startswith("{") and text.endswith("}") for text in opening):
         return None
     stream.seek(0)
+    data = stream.read().encode(errors="surrogateescape")
     try:
-        data = stream.read().encode(errors="surrogateescape")
         whole = msgspec.json.decode(data, type=msgspec.Raw)
     except FAULTS as fault:
         if opening and opening[0] in ("{", "[") and not opening[-1].endswith("}"):
-            raise BadParams(f"{path} is not valid JSON: {lines.reason_for(fault)}") from None
+            reason = _BYTE.sub(lambda at: f"line {_line_at(data, int(at[1]))}", lines.reason_for(fault))
+            raise BadParams(f"{path} is not valid JSON: {reason}") from None
         return None
     records = [whole]
     with suppress(*FAULTS):
         found = msgspec.json.decode(data, type=_Results | list[msgspec.Raw])
         records = found.results if isinstance(found, _Results) else found
     return _numbered(data, records)
+
+
+def _line_at(data: bytes, offset: int) -> int:
+    return data.count(b"\n", 0, offset) + 1
 
 
 def _numbered(data: bytes, records: list[msgspec.Raw]) -> Iterator[tuple[int, str, float]]:
