@@ -37,8 +37,8 @@ def test_bad_lines_are_reported_and_the_rest_goes_in(wire, load):
 def test_whole_files_that_cannot_be_read(wire, load, tmp_path):
     with refused(-32602, "newer memoryd"):
         load([{"formatVersion": 2, "content": "x"}, {"content": "y"}])
-    with refused(-32602, "not valid JSON"):
-        load('{\n  "results": [\n    {\n      "memory": "cut')
+    with refused(-32602, "not valid JSON.*line 4"):
+        load('{\n  "results": [\n    {\n      "memory": oops')
     with refused("notFound"):
         wire.call("agent_memory_import", path=str(tmp_path / "absent"))
     assert counts(load("")) == (0, 0, 0)

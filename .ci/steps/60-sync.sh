@@ -1,0 +1,2 @@
+# The sync tests start a real S3 server on loopback.
+from_conda weed seaweedfs
