@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from memoryd.home import model_cache
+from tests.bucket import bucket  # noqa: F401
 from tests.harness import Daemon
 
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")

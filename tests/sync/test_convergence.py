@@ -71,12 +71,12 @@ def test_machines_that_sync_at_the_same_moment(machines, remote):
     for round in range(15):
         for number, wire in enumerate(machines):
             wire.add(f"kept {round} {number}")
-            wire.add(f"doomed {round} {number}", id=f"{round}.{number}")
+            wire.add(f"fleeting {round} {number}", id=f"{round}.{number}")
             wire.call("agent_memory_delete", id=f"{round - 1}.{number}")
         requests = [(wire, wire.request("agent_memory_sync", remote=remote.path.as_uri())) for wire in machines]
         assert [wire.answer(id).get("error") for wire, id in requests] == [None] * 3
     for wire in machines * 2:
         wire.sync()
     assert [len(wire.contents()) for wire in machines] == [48] * 3
-    assert not any(remote.holds(f"doomed {round} ") for round in range(14))
+    assert not any(remote.holds(f"fleeting {round} ") for round in range(14))
     assert len(remote.files()) < 40
