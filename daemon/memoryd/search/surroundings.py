@@ -60,9 +60,9 @@ def _neighbours(search: Search, slots: Slots, reach: int) -> Slots:
     walk = np.empty((reach + 1, 2, len(slots)), np.intp)
     walk[0] = slots
     for direction, links in enumerate((index.before.values, index.after.values)):
-        reached: NDArray[np.integer] = slots
-        for distance in range(1, reach + 1):
-            reached = walk[distance, direction] = links.take(reached)
+        steps = walk[:, direction]
+        for distance in range(reach):
+            steps[distance + 1] = links[steps[distance]]
     sessions = index.labels["session"].values.take(walk)
     # A memory keeps its links when it is moved to another session.
     is_real = (walk[1:] != walk[:-1]) & (sessions[1:] == sessions[0]) & search.passing.take(walk[1:])
@@ -98,7 +98,7 @@ def _best_of_session(sessions: NDArray[np.int32], values: Scores) -> Scores:
 def _weigh(search: Search, terms: list[NDArray[np.uint32]]) -> Scores:
     """The weight of each set of tracked terms. A speaker's name is not lent, since it tells of one turn only."""
     matches = search.matches
-    weights = np.zeros(TRACKED, np.float32)
-    weights[: len(matches.tracked)] = matches.weights * [term not in search.named for term in matches.tracked]
-    bits = np.unpackbits(np.array(terms).astype("<u2").view(np.uint8), bitorder="little")
-    return (bits.reshape(-1, TRACKED).astype(np.float32) @ weights).reshape(len(terms), -1)
+    lent = np.array(terms).astype("<u2") & ((1 << TRACKED) - 1 - matches.bits(search.named))
+    bits = np.unpackbits(lent.view(np.uint8), bitorder="little").reshape(-1, TRACKED)
+    weights: Scores = bits[:, : len(matches.tracked)].astype(np.float32) @ matches.weights
+    return weights.reshape(len(terms), -1)
