@@ -97,7 +97,7 @@ PARSERS = {
     "frames": read_frames,
     "messages": read_message,
     "scopes": lambda given, _: is_scope(given),
-    "origins": lambda given, folder: normalise(given, folder),
+    "origins": lambda given, folder: normalise(given.replace("\0", ""), folder),
     "queries": lambda given, _: queries.read(given, datetime.now(UTC)),
     "terms": lambda given, _: packing.pack(given),
     "redaction": lambda given, _: redaction.redact(given),

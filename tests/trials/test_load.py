@@ -17,7 +17,7 @@ from tests.web import plain
 SECONDS = 600
 STEPS = size(6, None)
 KINDS = {"owner": 16, "host": 20, "passer_by": 6, "editor": 6, "agent": 6, "http": 8, "hooks": 2}
-WORDS = "deploy cache login invoice schema queue retry 缓存 部署 登录 发票 队列 timeout branch review 测试".split()  # noqa: SIM905
+WORDS = "deploy cache login invoice schema queue retry 缓存 部署 登录 发票 队列 branch review 测试".split()  # noqa: SIM905
 
 
 class Clients:

@@ -50,6 +50,6 @@ def _common_folder(marker: Path) -> Path | None:
 
 def _read(path: Path) -> str:
     try:
-        return os.fsdecode(path.read_bytes())
+        return os.fsdecode(path.read_bytes()).replace("\0", "")
     except OSError:
         return ""

@@ -14,6 +14,8 @@ from memoryd.store.database import DAMAGE, Db
 
 # The tables that can be made again from the version log.
 DERIVED = ("memories", "tags", "vectors", "backlog")
+# These name memories by their row numbers, so they mean nothing without the table of memories.
+BY_ROW = ("statements", "pairs", "mirrors")
 
 
 class Unusable(Exception):
@@ -42,9 +44,9 @@ def catch_up(source: Path, backup: Path, *, log_only: bool = False) -> None:
 
 
 def small_tables(db: Db) -> list[str]:
-    """All tables but the version log and the derived ones."""
+    """All tables but the version log and those that go with the table of memories."""
     names = db.column("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
-    return [name for name in names if name not in (*DERIVED, "versions")]
+    return [name for name in names if name not in (*DERIVED, *BY_ROW, "versions")]
 
 
 def connect(path: Path) -> Db:

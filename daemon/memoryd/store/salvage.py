@@ -93,8 +93,12 @@ def rebuild(damaged: Path, backup: Path, target: Path) -> Salvaged:
             _mend_partitions(db)
             if not is_whole:
                 _log_unlogged(db, live)
-            _restore_memories(db, live)
+            _keep_rows(db, live)
+            _restore_memories(db)
+            for table in journal.BY_ROW:
+                _copy(db, table, live)
             health.drop_dangling(db)
+            db.run("DELETE FROM mirrors WHERE memory NOT IN (SELECT row FROM memories)")
             settings.put(db, "vector_model", None)
         return Salvaged(db.value("SELECT count(*) FROM stored"), is_whole and not live.gaps & set(small))
 
@@ -145,8 +149,8 @@ def _log_unlogged(db: Db, live: _Source) -> None:
             versions.append(db, partition, id, "restored", body)
 
 
-def _restore_memories(db: Db, live: _Source) -> None:
-    """Each memory becomes its current version. Its row number and access count are kept if they can be read."""
+def _keep_rows(db: Db, live: _Source) -> None:
+    """Keep the row numbers that can be read, with their access counts."""
     for row in live.rows("memories", "row, partition, id, born, access_count, last_accessed, worktree"):
         if row[-1] is None:
             with suppress(apsw.ConstraintError, apsw.MismatchError):
@@ -154,6 +158,15 @@ def _restore_memories(db: Db, live: _Source) -> None:
                     "INSERT INTO memories VALUES (?, ?, ?, ?, NULL, ?, ?, '', '', '', '', '', 0, 0, 0, x'', '')",
                     *row[:-1],
                 )
+    # No memory may get the number of a lost row, to which other tables still refer.
+    used = [row for table in journal.BY_ROW for (row,) in live.rows(table, "newer" if table == "pairs" else "memory")]
+    highest = max([health.last_row(db), *(row for row in used if isinstance(row, int))])
+    db.run("DELETE FROM sqlite_sequence WHERE name = 'memories'")
+    db.run("INSERT INTO sqlite_sequence VALUES ('memories', ?)", highest)
+
+
+def _restore_memories(db: Db) -> None:
+    """Each memory becomes its current version."""
     db.run(
         """CREATE TEMP TABLE latest AS SELECT partition, id, min(tick) AS born
            FROM versions WHERE body IS NOT NULL GROUP BY partition, id ORDER BY partition, born"""
