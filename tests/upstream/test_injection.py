@@ -40,6 +40,14 @@ def test_unknown_fields_keep_their_bytes(access, upstream, host):
     assert upstream.seen[0].body.count(odd) == 2 and RULE.encode() in upstream.seen[0].body
 
 
+@pytest.mark.parametrize("layout", ["{asked}\n{pasted}", "{pasted}\n{asked}"])
+def test_a_question_is_found_beside_pasted_matter(api, upstream, host, layout):
+    host.add(RULE)
+    asked = layout.format(asked=ASKED, pasted="warning: unused variable in line 12\n" * 20_000)
+    content = send(api, upstream, asked=asked)[-1]["content"]
+    assert content.startswith(asked) and RULE in content[len(asked) :]
+
+
 def test_a_message_in_parts_gets_a_part(api, upstream, host):
     host.add(RULE)
     parts = [{"type": "text", "text": ASKED}, {"type": "image_url", "image_url": {"url": "data:,"}}]

@@ -45,6 +45,9 @@ def test_it_is_on_only_while_a_client_has_a_token(daemon, owner):
 def test_it_comes_back_at_its_port_and_waits_for_it_if_it_is_taken(daemon, owner):
     access = owner.call("host_bridge_token", clientId="app")
     daemon.stop()
+    daemon.run("socket")
+    assert status(access["rpcUrl"]) == 401
+    daemon.stop()
     with socket.create_server(("127.0.0.1", port_of(access))):
         owner = daemon.connect()
         assert str(port_of(access)) in until(lambda: owner.call("host_bridge_tokens")["problem"])

@@ -32,6 +32,7 @@ _COMMIT_TASK = (
 )
 _COMMIT_CONVENTIONS = "commit message format and language"
 _CHANGED_FILE = re.compile(r"^diff --git .* b/(.+?)\r?$", re.MULTILINE)
+_QUERY_TOKENS = 300
 _DIFF_TOKENS = 12_000
 _LISTED_FILES = 200
 _QUOTED_CHARACTERS = 500
@@ -126,7 +127,7 @@ def _recall(core: Core, caller: Caller, place: Place, topics: list[str]) -> Cont
     blocks: list[str] = []
     ids: list[str] = []
     budget = core.config.proxy.max_tokens // len(topics)
-    for query in filter(None, map(prompts.query_for, topics)):
+    for query in filter(None, (prompts.query_for(topic, _QUERY_TOKENS) for topic in topics)):
         found = context.recall(core, caller, place, query, budget, is_known=lambda stored: stored.id in ids)
         blocks += [found.text] if found.text else []
         ids.extend(found.ids)

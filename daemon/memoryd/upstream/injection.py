@@ -15,6 +15,8 @@ from memoryd.upstream.prompts import Format, Prompt
 log = logging.getLogger(__name__)
 
 _TURNS = 256
+# Embedding the query is most of what the proxy adds to the first token, and takes longer with each token.
+_QUERY_TOKENS = 80
 
 
 class Injection(Part):
@@ -42,7 +44,7 @@ class Injection(Part):
         return prompt.extended(addition) if addition else body
 
     def _recall(self, caller: Caller, prompt: Prompt) -> str:
-        query, given = prompts.query_for(prompt.text), self._given
+        query, given = prompts.query_for(prompt.text, _QUERY_TOKENS), self._given
         if not query:
             return ""
         roots = caller.roots or ()

@@ -9,8 +9,7 @@ import msgspec
 from msgspec import Raw
 
 from memoryd import context
-
-_QUERY_CHARACTERS = 600
+from memoryd.tokens import clip_to_tokens
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,9 @@ def text_of(content: object, format: Format = CHAT) -> str:
     return content if isinstance(content, str) else ""
 
 
-def query_for(text: str) -> str:
+def query_for(text: str, tokens: int) -> str:
     """What to recall memories by. A long message is mostly pasted matter, with the question before or after it."""
-    text, half = context.strip(text).strip(), _QUERY_CHARACTERS // 2
-    return text if len(text) <= _QUERY_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
+    text = context.strip(text).strip()
+    if clip_to_tokens(text, tokens) == text:
+        return text
+    return f"{clip_to_tokens(text, tokens // 2)}\n{clip_to_tokens(text[::-1], tokens // 2)[::-1]}"

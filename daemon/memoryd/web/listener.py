@@ -41,6 +41,7 @@ class Listener(Part):
         self.visits = credentials.Visits(core.config.http.page_idle_minutes * 60)
         self.port: int | None = None
         self.problem: str | None = None
+        self._socket: socket.socket | None = None
         self._runner: AppRunner | None = None
         self._tending: asyncio.Task[None] | None = None
         self._changing = asyncio.Lock()
@@ -54,6 +55,9 @@ class Listener(Part):
 
     def start(self) -> None:
         if self.grants:
+            # A request that comes before aiohttp is imported then waits, and is not refused.
+            with suppress(Unavailable):
+                self._bind(may_move=False)
             self._tend_soon()
 
     def is_busy(self) -> bool:
@@ -83,9 +87,12 @@ class Listener(Part):
             return f"{self.origin}/ui/{self.visits.path}/#{self.visits.invite()}"
 
     async def close(self) -> None:
-        runner, self._runner, self.port, self.problem = self._runner, None, None, None
+        runner, link = self._runner, self._socket
+        self._runner = self._socket = self.port = self.problem = None
         if runner:
             await runner.cleanup()
+        elif link:
+            link.close()
 
     def _tend_soon(self) -> None:
         if self._tending is None or self._tending.done():
@@ -110,11 +117,10 @@ class Listener(Part):
         """It `may_move` to another port only where no client is left behind at the old one."""
         if self._runner:
             return
+        link = self._socket or self._bind(may_move=may_move)
         await asyncio.to_thread(importlib.import_module, "memoryd.web.routes")
         from memoryd.web import routes
 
-        link = self._bind(may_move)
-        self.port, self.problem = link.getsockname()[1], None
         self._runner = await routes.serve(self, link)
         self._tend_soon()
         if self.port != self._kept_port:
@@ -122,13 +128,15 @@ class Listener(Part):
             with suppress(Storage):
                 await self._write(lambda db: None)
 
-    def _bind(self, may_move: bool) -> socket.socket:
+    def _bind(self, *, may_move: bool) -> socket.socket:
         fixed = self.core.config.http.port
         wanted = fixed or self._kept_port
         others = random.sample(_PORTS, 20) if not wanted or (may_move and not fixed) else []
         for port in filter(None, (wanted, *others)):
             with suppress(OSError):
-                return socket.create_server((ADDRESS, port))
+                self._socket = socket.create_server((ADDRESS, port))
+                self.port, self.problem = port, None
+                return self._socket
         raise Unavailable(
             f"cannot listen on port {port}, which another program has or this user may not use: stop that program, or "
             f"set another `port` under [http] in {self.core.home.config} and run `memoryd stop`"

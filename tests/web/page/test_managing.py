@@ -98,6 +98,7 @@ def test_sync_to_a_folder_is_previewed_first(page, owner, tmp_path):
     press(page, "Sync now")
     expect(page.locator(".facts")).to_contain_text("1 memory, as of")
     assert list(folder.rglob("*.jsonl"))
+    expect(page.get_by_role("button", name="Download the model")).to_be_visible()
     press(page, "Disconnect")
     confirm(page, "Disconnect")
     expect(page.get_by_text("Sync is off")).to_be_visible()

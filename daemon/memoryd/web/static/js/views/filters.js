@@ -8,7 +8,7 @@ import { number, words } from "../words.js";
 
 const UNSET = { where: "", tag: "", days: "", state: "active" };
 const PROJECT = "project:";
-const MOST_CHOICES = 200;
+const MOST_CHOICES = 1000;
 const DAY_MILLISECONDS = 86_400_000;
 
 export class Filters {
