@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+_LONGEST_URL = 2048
 _ORIGIN = re.compile(r'^[ \t]*\[remote "origin"\][^\[]*?^[ \t]*url[ \t]*=[ \t]*"?([^"\r\n]+)', re.MULTILINE | re.I)
 _URL = re.compile(r"(?:[a-z+]+://)?(?:[^/]*@)?(?P<host>[^/:]+)(?::\d+(?=/))?[:/]+(?P<path>[^?#]+)", re.IGNORECASE)
 
@@ -31,6 +32,7 @@ def find(folder: Path) -> Checkout | None:
 
 def normalise(url: str, top: Path) -> str:
     """One spelling for all ways to reach a repository, without credentials. A local one is its absolute path."""
+    url = url[:_LONGEST_URL]
     if url.startswith(("/", ".", "file://")) or not (found := _URL.match(url)):
         return os.path.realpath(top / url.removeprefix("file://")).removesuffix("/.git")
     return f"{found['host']}/{found['path'].strip('/').removesuffix('.git')}".lower()
