@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from memoryd import document
+from memoryd.dispatch.messages import MAX_VALUES
 from memoryd.framing import MAX_FRAME
 from memoryd.protocol import base
 from scripts.generating import shapes
@@ -17,6 +19,8 @@ def render(protocol: shapes.Protocol) -> str:
         opening(
             "protocol.md",
             frame=MAX_FRAME >> 20,
+            json_values=f"{MAX_VALUES:,}",
+            file=document.MAX_BYTES >> 20,
             text=base.MAX_TEXT >> 10,
             batch=f"{base.MAX_BATCH:,}",
             results=f"{base.MAX_RESULTS:,}",

@@ -124,8 +124,8 @@ export interface Commands {
   agent_mcp_open: { params: FolderParams; result: McpOpened };
   /**
    * Handle one event of a coding agent's conversation, on a registered connection: the brief at `start` and `restart`,
-   * context and capture at `prompt`, capture at `stop`. What the conversation was given before is left out. `memoryd
-   * hook` sends this.
+   * context and capture at `prompt`, capture at `stop`. What the conversation was given before is left out. A long text
+   * is put on disk, and captured right after the answer. `memoryd hook` sends this.
    */
   agent_hook_event: { params: HookParams; result: HookAnswer };
   /** Handle the events that hooks left in the spool because the daemon did not answer in time. */
@@ -188,6 +188,16 @@ export interface Commands {
   host_bridge_revoke_token: { params: RevokeParams; result: Revoked };
   /** List the clients that have a token. For the owner only. */
   host_bridge_tokens: { params: NoParams; result: Tokens };
+  /**
+   * Start the HTTP listener, and give a link that signs one browser tab in to the page as the owner, once. For the
+   * owner only.
+   */
+  memoryd_page_link: { params: NoParams; result: PageLink };
+  /**
+   * Give each project a name to show: its repository's, else its folder's, else its id. Two may share a name. For the
+   * owner only.
+   */
+  project_names: { params: ProjectNamesParams; result: ProjectNames };
   /**
    * List the pairs that await review, newest first. In each, the newer memory may replace the older; both are active,
    * and a search puts the newer first.
@@ -1053,6 +1063,19 @@ export interface TokenInfo {
   clientId: string;
   roots: string[];
   createdAt: string;
+}
+
+export interface PageLink {
+  url: string;
+  expiresAt: string;
+}
+
+export interface ProjectNamesParams {
+  projectIds: string[];
+}
+
+export interface ProjectNames {
+  names: { [key: string]: string };
 }
 
 export interface PairsParams {

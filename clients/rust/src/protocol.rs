@@ -202,7 +202,7 @@ impl Client {
 
     /// Handle one event of a coding agent's conversation, on a registered connection: the brief at `start` and
     /// `restart`, context and capture at `prompt`, capture at `stop`. What the conversation was given before is left
-    /// out. `memoryd hook` sends this.
+    /// out. A long text is put on disk, and captured right after the answer. `memoryd hook` sends this.
     pub fn agent_hook_event(&self, params: &HookParams) -> Result<HookAnswer> {
         self.call("agent_hook_event", params)
     }
@@ -289,6 +289,18 @@ impl Client {
     /// List the clients that have a token. For the owner only.
     pub fn host_bridge_tokens(&self) -> Result<Tokens> {
         self.call("host_bridge_tokens", &NoParams {})
+    }
+
+    /// Start the HTTP listener, and give a link that signs one browser tab in to the page as the owner, once. For the
+    /// owner only.
+    pub fn memoryd_page_link(&self) -> Result<PageLink> {
+        self.call("memoryd_page_link", &NoParams {})
+    }
+
+    /// Give each project a name to show: its repository's, else its folder's, else its id. Two may share a name. For
+    /// the owner only.
+    pub fn project_names(&self, params: &ProjectNamesParams) -> Result<ProjectNames> {
+        self.call("project_names", params)
     }
 
     /// List the pairs that await review, newest first. In each, the newer memory may replace the older; both are
@@ -1762,6 +1774,33 @@ pub struct TokenInfo {
     pub roots: Vec<String>,
     #[serde(rename = "createdAt")]
     pub created_at: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PageLink {
+    pub url: String,
+    #[serde(rename = "expiresAt")]
+    pub expires_at: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProjectNamesParams {
+    #[serde(rename = "projectIds")]
+    pub project_ids: Vec<String>,
+}
+
+impl ProjectNamesParams {
+    /// The required fields, with all others left out.
+    pub fn new(project_ids: Vec<String>) -> Self {
+        Self {
+            project_ids,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProjectNames {
+    pub names: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
