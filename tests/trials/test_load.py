@@ -21,7 +21,7 @@ WORDS = "deploy cache login invoice schema queue retry 缓存 部署 登录 发�
 
 
 class Clients:
-    """Each method is one kind of client, and yields after every step. Ids come round again, so the store stays small."""
+    """Each method is one kind of client, and yields after every step. Ids come round, so the store stays small."""
 
     def __init__(self, daemon, root):
         self.daemon, self.root = daemon, root
