@@ -140,3 +140,15 @@ def test_an_upstream_that_hangs_up_is_named(api, upstream):
     upstream.answer = lambda exchange: setattr(exchange, "close_connection", True)
     with pytest.raises(openai.InternalServerError, match=f"upstream 127.0.0.1:{upstream.server_port} gave no"):
         api.chat.completions.create(**HELLO)
+
+
+def test_the_configured_http_proxy_is_used_and_named_when_it_is_down(make_daemon, upstream):
+    with mock.running() as via:
+        daemon = make_daemon(config=upstream.config(f'via = "{via.url}"'))
+        access = daemon.connect().call("host_bridge_token", clientId="app")
+        via.answer = lambda exchange: exchange.send({}, headers={"Connection": "close"})
+        assert fetch(f"{access['baseUrl']}/models", access["token"]).status == 200
+    assert [seen.path for seen in via.seen] == [f"{upstream.url}/api/v1/models"]
+    response = fetch(f"{access['baseUrl']}/models", access["token"])
+    assert response.status == 502 and str(via.server_port).encode() in response.body
+    assert upstream.seen == []

@@ -12,10 +12,8 @@ def texts(page):
     return page.locator(".card .text")
 
 
-def test_it_follows_changes_and_is_silent_between_them(page, owner):
-    expect(page.get_by_text("No memories here yet")).to_be_visible()
-    id = owner.add("Deploy on Tuesdays")
-    expect(texts(page)).to_have_text(["Deploy on Tuesdays"])
+def await_silence(page):
+    """Wait until the page asks nothing any more. It never would if it polled, or if its reads counted as changes."""
     sent = []
     page.on("request", lambda request: sent.append(request))
 
@@ -25,6 +23,13 @@ def test_it_follows_changes_and_is_silent_between_them(page, owner):
         return not sent
 
     until(stays_silent)
+
+
+def test_it_follows_changes_and_is_silent_between_them(page, owner):
+    expect(page.get_by_text("No memories here yet")).to_be_visible()
+    id = owner.add("Deploy on Tuesdays")
+    expect(texts(page)).to_have_text(["Deploy on Tuesdays"])
+    await_silence(page)
     texts(page).click()
     owner.call("agent_memory_delete", id=id)
     expect(page.get_by_text("Deploy on Tuesdays")).to_have_count(0)
@@ -116,6 +121,8 @@ def test_a_pair_is_settled(visit, make_daemon):
     owner.await_vectors()
     page = visit(link(owner))
     expect(page.get_by_role("link", name="Review")).to_have_text("Review1")
+    page.get_by_role("searchbox").fill("rate limit")
+    await_silence(page)
     go(page, "Review")
     expect(page.locator(".pair .content")).to_have_text([older, newer])
     press(page, "Keep newer")

@@ -46,7 +46,10 @@ def test_a_client_is_bound_to_a_domain_which_is_then_deleted(page, owner, page_d
     client = page_daemon.connect("desk")
     client.add("From before")
     expect(row(page, "desk")).to_contain_text("Connected")
-    page.get_by_label("Partition of desk").select_option(label="工作")
+    press(row(page, "desk"), "Isolated")
+    page.get_by_role("combobox").select_option(label="工作")
+    assert client.call("agent_memory_whoami")["memoryScope"] == "host:desk"
+    confirm(page, "Save")
     press(page, "Bring 1 memory along")
     confirm(page, "Move")
     assert "/domain:" in client.call("agent_memory_whoami")["memoryScope"] and client.contents() == ["From before"]

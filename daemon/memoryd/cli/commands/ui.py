@@ -1,5 +1,7 @@
 """`memoryd ui`, which opens the owner's page."""
 
+import sys
+
 from memoryd.cli import asking, output
 from memoryd.cli.parsing import Arguments, Commands
 
@@ -10,7 +12,6 @@ def register(commands: Commands) -> None:
 
 def ui(arguments: Arguments) -> None:
     """Open the page for browsing and managing memories. Its link works once."""
-    import sys
     import webbrowser
 
     link = asking.call("memoryd_page_link")

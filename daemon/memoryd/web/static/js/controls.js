@@ -22,7 +22,7 @@ export function button(label, action, { kind = "", key, symbol } = {}) {
 }
 
 /** `choices` are pairs of value and label. */
-export function select(label, choices, value, onChoose, key = label) {
+export function select(label, choices, value, onChoose) {
   const options = choices.map(([each, text]) => h("option", { value: each }, text));
   const onchange = async ({ target }) => {
     try {
@@ -32,7 +32,7 @@ export function select(label, choices, value, onChoose, key = label) {
       notify(error);
     }
   };
-  return h("span.select", h("select", { "aria-label": label, "data-key": key, value, onchange }, options));
+  return h("span.select", h("select", { "aria-label": label, "data-key": label, value, onchange }, options));
 }
 
 export function partitionSelect(container, overview, label, onChoose) {

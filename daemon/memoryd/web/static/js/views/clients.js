@@ -1,8 +1,8 @@
 // The programs that use memoryd, with their bindings and tokens.
 
 import { call } from "../api.js";
-import { badge, button, command, empty, heading, select } from "../controls.js";
-import { ask, notify } from "../dialogs.js";
+import { badge, button, command, empty, field, heading } from "../controls.js";
+import { ask } from "../dialogs.js";
 import { draw, h, serial } from "../dom.js";
 import { icon } from "../icons.js";
 import { words } from "../words.js";
@@ -57,19 +57,31 @@ export function clients(overview) {
     );
   }
 
-  /** A binding can lead elsewhere than it says, as when its domain is gone. Then the choice shows where it leads. */
-  function binding({ clientId, binding, memoryScope }) {
+  /** It takes a dialog, since arrow keys on a bare list would bind the client to each partition that they pass. */
+  function binding({ clientId, memoryScope }) {
     const choices = [
-      ["", said.isolated, `host:${clientId}`],
-      [OWNER, words.partitions.own, overview.own],
-      ...overview.domains.map((domain) => [domain.id, domain.name, domain.memoryScope]),
+      { value: "", label: said.isolated, scope: `host:${clientId}` },
+      { value: OWNER, label: words.partitions.own, scope: overview.own },
+      ...overview.domains.map(({ id, name, memoryScope }) => ({ value: id, label: name, scope: memoryScope })),
     ];
-    const [current] = choices.find(([, , scope]) => scope === memoryScope) ?? [binding ?? ""];
-    const bind = async (value) => {
-      const bound = await call("host_bridge_bind", { clientId, binding: value || null });
-      notify(said.bound(clientId, overview.nameOf(bound.memoryScope)));
+    // A binding can lead elsewhere than it says, as when its domain is gone. What shows is where it leads.
+    const current = choices.find(({ scope }) => scope === memoryScope) ?? choices[0];
+    const act = ({ binding }) => call("host_bridge_bind", { clientId, binding: binding || null });
+    const choose = () => {
+      const options = choices.map(({ value, label }) => h("option", { value }, label));
+      const fields = field(
+        words.filters.partition,
+        h("span.select", h("select", { name: "binding", value: current.value }, options)),
+      );
+      ask({ title: said.binding(clientId), text: said.bindingText, fields, confirm: words.editing.save, act });
     };
-    return select(said.binding(clientId), choices, current, bind, `binding:${clientId}`);
+    const element = button(h("span", current.label), choose, {
+      kind: "binding",
+      symbol: "partitions",
+      key: `binding:${clientId}`,
+    });
+    element.title = said.binding(clientId);
+    return element;
   }
 
   function bring(from, to, count) {

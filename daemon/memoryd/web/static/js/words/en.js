@@ -200,7 +200,7 @@ export default {
     revoke: "Revoke token",
     move: "Move",
     binding: (client) => `Partition of ${client}`,
-    bound: (client, partition) => `${client} now uses “${partition}”.`,
+    bindingText: "It reads and writes there from its next request on.",
     bring: (count) => `Bring ${memories(count)} along`,
     bringText: (partition) =>
       `What it stored while isolated moves to “${partition}”, where every client of that partition sees it.`,

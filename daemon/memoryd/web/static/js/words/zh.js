@@ -196,7 +196,7 @@ export default {
     revoke: "吊销令牌",
     move: "移动",
     binding: (client) => `${client} 的分区`,
-    bound: (client, partition) => `${client} 现在使用“${partition}”。`,
+    bindingText: "从下一次请求起，它将读写该分区。",
     bring: (count) => `迁入 ${memories(count)}`,
     bringText: (partition) => `它在隔离期间保存的记忆将移到“${partition}”，该分区的所有客户端都能看到。`,
     revokeTitle: (client) => `吊销 ${client} 的令牌？`,
