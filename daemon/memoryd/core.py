@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import shutil
 from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar, cast
 
+from memoryd import system
 from memoryd.config import Config
 from memoryd.home import Home, model_cache
 from memoryd.scopes import accounts
@@ -74,6 +76,8 @@ class Core:
         self.home = home
         self.config = config
         self.store = store
+        # The folder for the daemon's own files, such as workspace files, which are as ephemeral as the store.
+        self.files = home.path if store.path else system.make_ram_folder()
         self.loop = asyncio.get_running_loop()
         self.peers: set[Peer] = set()
         self.on_peers: list[Callable[[], None]] = []
@@ -122,6 +126,8 @@ class Core:
         for pool in (self.jobs, self.readers, self.writer):
             await asyncio.to_thread(pool.shutdown, cancel_futures=True)
         self.store.close()
+        if self.store.path is None:
+            shutil.rmtree(self.files, ignore_errors=True)
 
     def _forget(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)

@@ -37,6 +37,15 @@ def make_private_folder(folder: Path) -> None:
         raise Storage(f"cannot use the folder {folder}: {error.strerror}") from error
 
 
+def make_ram_folder() -> Path:
+    """A new private folder. macOS has no file system in RAM, so there it is an ordinary temporary one."""
+    import tempfile
+
+    return Path(
+        tempfile.mkdtemp(prefix="memoryd-", dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
+    ).resolve()
+
+
 def connect(path: Path) -> socket.socket | None:
     """Connect to a socket of this user's, or return None if nothing listens there."""
     link = socket.socket(socket.AF_UNIX)

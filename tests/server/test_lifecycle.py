@@ -92,10 +92,14 @@ def test_ephemeral_keeps_everything_in_ram(make_daemon):
     wire.add("The cat is called Biscuit")
     wire.call("agent_memory_delete", id=wire.add("A passing thought"))
     assert wire.find("名字 宠物") == ["The cat is called Biscuit"]
+    wire.call("project_memory_append_entry", projectId="novel", section="choices", content="Biscuit narrates")
+    file = Path(wire.call("project_memory_get", projectId="novel")["path"])
+    assert "Biscuit" in file.read_text()
     assert not daemon.files_holding("Biscuit")
     assert not list(daemon.home.glob("memory.db*"))
     daemon.run("stop")
     process.communicate()
+    assert not file.exists()
     assert daemon.connect().contents() == []
 
 

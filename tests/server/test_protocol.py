@@ -69,6 +69,12 @@ BAD_MESSAGES = {
     "missing field": (request(INDEX, b"{}"), 7, -32602, "content"),
     "misspelt field": (request(INDEX, b'{"content":"x","memoryscope":"user:1"}'), 7, -32602, "memoryscope"),
     "wrong type": (request(INDEX, b'{"content":"x","tags":[1]}'), 7, -32602, "tags[0]"),
+    "unknown choice": (
+        request(INDEX, b'{"content":"x","level":"all"}'),
+        7,
+        -32602,
+        "`level` is none of global, project",
+    ),
     "blank content": (request(INDEX, b'{"content":" "}'), 7, -32602, "content"),
     "time without a zone": (
         request(INDEX, b'{"content":"x","createdAt":"2024-01-01T00:00:00"}'),

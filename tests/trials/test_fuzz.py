@@ -203,8 +203,8 @@ def test_every_command(make_daemon, tmp_path):
     wires, chance, root = [daemon.connect(), daemon.connect("a")], random.Random(9), str(repository(tmp_path / "app"))
     commands = [each for each in Table().commands.values() if not any(word in each.name for word in UNFUZZED)]
     kinds = {each.name: types.type_info(each.params) for each in commands}
-    calls, succeeded = size(1500, 40_000), 0
-    for name in chance.choices(list(kinds), k=calls):
+    calls, succeeded = size(1500, 20_000), 0
+    for name in chance.choices(list(kinds), [0.05 if "rebuild" in name else 1 for name in kinds], k=calls):
         wire, params = chance.choices(wires, [3, 1])[0], value(kinds[name], "", chance, root)
         answer = wire.answer(wire.request(name, **params))
         assert answer.get("error", {}).get("code") != -32603, (

@@ -24,8 +24,9 @@ from memoryd.store import memories, mirrors, partitions, project_files, projects
 from memoryd.store.database import Changes, Db
 from memoryd.store.memories import Stored
 from memoryd.store.mirrors import Mirror
-from memoryd.workspaces import editing, locating
+from memoryd.workspaces import editing, locating, transferring
 from memoryd.workspaces.opening import ProjectFile, Workspaces
+from memoryd.workspaces.transferring import WorkspaceFile
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +67,18 @@ class Mirroring(Part):
             log.warning("a captured memory gets no line in its project's file: %s", error)
             return False
         return True
+
+    def adopt(self, account: str) -> None:
+        """Link the captured lines of workspace files to their memories, after both came from another machine."""
+        with self.core.store.read() as db:
+            scopes = partitions.of_account(db, account)
+        for scope, partition in scopes.items():
+            for file in transferring.files_of(self.core, scope):
+                with self._lock, suppress(MemorydError), self.core.store.write(durable=False) as db:
+                    for mirror in _unlinked(db, Place(scope, partition, "", projects.family(db, file.project)), file):
+                        mirrors.remove(db, mirror.memory)
+                        mirrors.add(db, mirror)
+                        self._rows.add(mirror.memory)
 
     def partition_cleared(self, db: Db, partition: int) -> None:
         mirrors.clear(db, partition)
@@ -163,6 +176,18 @@ def _rewrite(core: Core, file: ProjectFile, mirror: Mirror, wanted: Record | Non
             once=True,
         )
     return mirror._replace(entry=entry.id, digest=memories.digest(wanted.content), held=False)
+
+
+def _unlinked(db: Db, place: Place, file: WorkspaceFile) -> list[Mirror]:
+    found = [
+        Mirror(stored.row, place.partition, file.project, None, section.kind, entry.id, memories.digest(entry.content))
+        for section in document.parse(file.read().text).sections
+        for entry in section.entries
+        if entry.source == _SOURCE and section.kind in _SECTIONS.values()
+        for stored in memories.with_content(db, place.partition, entry.content)
+        if _belongs(stored.record, place)
+    ]
+    return [mirror for mirror in found if not ((known := mirrors.get(db, mirror.memory)) and known.entry)]
 
 
 def _place_of(db: Db, mirror: Mirror) -> Place:

@@ -44,4 +44,7 @@ def text(words: list[str]) -> str:
 def agrees(question: str) -> bool:
     """Ask on the terminal. With no answer, as from an empty pipe, that is a no."""
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    answer = sys.stdin.readline().strip().lower()
+    if not sys.stdin.isatty():
+        print(file=sys.stderr)
+    return answer in ("y", "yes")

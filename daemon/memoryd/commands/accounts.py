@@ -2,6 +2,7 @@
 
 import secrets
 
+from memoryd import redaction
 from memoryd.dispatch.call import Call
 from memoryd.dispatch.table import Mode, command
 from memoryd.errors import Conflict
@@ -61,7 +62,7 @@ def create_domain(call: Call, params: DomainCreateParams) -> Domain:
     key = partitions.ensure(call.db, accounts.domain_scope(accounts.current(call.db), id))
     if domains.name_of(call.db, key):
         raise Conflict(f"the domain {id} exists already")
-    domains.define(call.db, key, params.name)
+    domains.define(call.db, key, _name(call, params.name))
     return _describe(call.db, key)
 
 
@@ -76,7 +77,7 @@ def list_domains(call: Call, params: Params) -> Domains:
 def rename_domain(call: Call, params: DomainRenameParams) -> Domain:
     """Change a domain's name. Its id and its partition stay."""
     key = accounts.require_domain(call.db, params.id)
-    domains.define(call.db, key, params.name)
+    domains.define(call.db, key, _name(call, params.name))
     return _describe(call.db, key)
 
 
@@ -95,6 +96,10 @@ def delete_domain(call: Call, params: DomainDeleteParams) -> DomainDeleted:
         raise Conflict(f"the domain {params.id} holds memories ({count}): give `moveTo` to keep them, or `clear`")
     domains.delete(db, key)
     return DomainDeleted(deleted=True, moved=moved, cleared=cleared)
+
+
+def _name(call: Call, given: str) -> str:
+    return redaction.redact(given)[0] if call.core.config.capture.redact_secrets else given
 
 
 def _describe(db: Db, key: int) -> Domain:

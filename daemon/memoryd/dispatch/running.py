@@ -3,9 +3,12 @@
 import asyncio
 import inspect
 import logging
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from msgspec import inspect as types
 
 from memoryd.core import Core, Part
 from memoryd.dispatch.call import Call
@@ -103,10 +106,28 @@ def _read(command: Command, given: Given) -> Params:
     except RecursionError:
         raise Limit("the params are nested too deeply") from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise BadParams(_explain(str(error))) from None
+        raise BadParams(_explain(str(error), command.params)) from None
 
 
-def _explain(message: str) -> str:
+def _explain(message: str, params: type[Params]) -> str:
+    if message.startswith("Invalid enum value"):
+        field = re.findall(r"\w*[a-zA-Z]\w*", message)[-1]
+        message = f"`{field}` is none of {', '.join(dict.fromkeys(_choices(types.type_info(params), field)))}"
     for pattern, explanation in EXPLANATIONS.items():
         message = message.replace(f"`str` matching regex {pattern!r}", explanation)
     return message.replace("`$.", "`")[:_LONGEST_MESSAGE]
+
+
+def _choices(kind: types.Type, field: str, name: str = "") -> Iterator[str]:
+    """The values that a field may take, wherever it lies in a type."""
+    match kind:
+        case types.LiteralType() if name == field:
+            yield from map(str, kind.values)
+        case types.StructType():
+            for each in kind.fields:
+                yield from _choices(each.type, field, each.encode_name)
+        case types.UnionType():
+            for member in kind.types:
+                yield from _choices(member, field, name)
+        case types.ListType():
+            yield from _choices(kind.item_type, field, name)

@@ -43,7 +43,10 @@ def main(argv: list[str]) -> int:
 
 
 def _run(client: str) -> None:
-    payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace"))
+    try:
+        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace"))
+    except ValueError as error:
+        raise BadParams(f"standard input is not an event in JSON: {error}") from None
     event = payloads.event(client, payload)
     if event is None:
         return

@@ -82,6 +82,9 @@ def update(core: Core, db: Db, place: Place, params: UpdateParams) -> int:
         changes["superseded_by"] = None
     if params.content is not UNSET:
         changes["captured"] = False
+        if stored.record.captured and params.content != stored.record.content:
+            # memoryd made the title from the old text, so it would go on saying what was retracted.
+            changes.setdefault("title", None)
     record, count = redacted(core, replace(stored.record, **changes))
     revise(db, place, stored, **asdict(record))
     return count

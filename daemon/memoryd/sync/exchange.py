@@ -4,6 +4,7 @@ import hashlib
 import os
 from contextlib import suppress
 
+from memoryd.capture.mirroring import Mirroring
 from memoryd.core import Core
 from memoryd.errors import Unavailable
 from memoryd.protocol.sync import Synced, SyncParams
@@ -20,7 +21,7 @@ _ATTEMPTS = 10
 def run(core: Core, remote: Remote, user: str, params: SyncParams, progress: Progress) -> Synced:
     progress(0)
     name = hashlib.sha256(f"{remote.address}\n{user}".encode()).hexdigest()[:16]
-    with remote_index.opened(core.home.path / "sync" / f"{name}.db") as index:
+    with remote_index.opened(core.files / "sync" / f"{name}.db") as index:
         link, tally = Link(core, remote, index, user, progress), Tally()
         if remote.folder and index.files() and not os.path.isdir(remote.folder.parent):
             raise Unavailable(f"{remote.folder.parent} is gone: connect its drive, or make the folder again")
@@ -31,6 +32,8 @@ def run(core: Core, remote: Remote, user: str, params: SyncParams, progress: Pro
         for _ in range(_ATTEMPTS):
             with suppress(Moved):
                 _attempt(link, params, tally)
+                if params.direction != "push" and not params.dry_run:
+                    core.part(Mirroring).adopt(f"user:{user}")
                 return tally.result(link.warnings)
     raise Unavailable(f"the files of {remote.url} keep changing while they are read: try again")
 

@@ -39,7 +39,7 @@ class Schedule(Part):
         super().__init__(core)
         self.running = threading.Lock()
         self.settings = core.config.sync
-        self._path = core.home.path / "sync.json"
+        self._path = core.files / "sync.json"
         self._stopping = False
         self._timer: asyncio.Task[None] | None = None
         try:

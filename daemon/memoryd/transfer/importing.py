@@ -9,6 +9,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from memoryd.capture.mirroring import Mirroring
 from memoryd.core import Core
 from memoryd.errors import BadParams, Conflict, Limit, NotFound, Storage
 from memoryd.memories import moving, writing
@@ -35,6 +36,8 @@ def run(core: Core, params: TransferParams, progress: Progress) -> Imported:
         importer.take(item)
         progress(item.done)
     importer.commit()
+    for scope in importer.result.scopes:
+        core.part(Mirroring).adopt(scope)
     return importer.result
 
 

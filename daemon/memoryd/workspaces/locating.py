@@ -82,7 +82,8 @@ def top_of(core: Core, folder: str) -> Path:
 
 
 def workspaces_folder(core: Core) -> Path:
-    return (core.home.path / Path(core.config.projects.workspaces).expanduser()).resolve()
+    named = core.config.projects.workspaces if core.store.path else "workspaces"
+    return (core.files / Path(named).expanduser()).resolve()
 
 
 def new_workspace_name(project: str) -> str:

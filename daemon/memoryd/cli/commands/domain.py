@@ -27,6 +27,8 @@ def register(commands: Commands) -> None:
 
 def create(arguments: Arguments) -> None:
     """Add a domain, which is a partition of its own."""
+    if any(each["name"] == arguments.name for each in asking.call("private_domain_list")["domains"]):
+        raise Conflict(f"you have a domain named {arguments.name} already")
     domain = asking.call("private_domain_create", name=arguments.name, id=arguments.id)
     output.result(arguments, domain, f"Created {domain['name']} as {domain['memoryScope']}")
 
