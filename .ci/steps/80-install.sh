@@ -1,0 +1,2 @@
+scripts/setup dev
+scripts/try-install --quick .venv/bin/python
