@@ -4,6 +4,8 @@ import importlib
 import importlib.util
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 from memoryd.core import Core, Part
@@ -15,11 +17,23 @@ class Sdk(Part):
         self._lock = threading.Lock()
 
     def server(self) -> ModuleType:
-        """This takes over half a second the first time, which only an agent should pay, and not on the event loop."""
-        with self._lock:
+        """This takes a while the first time, which only an agent should pay, and not on the event loop."""
+        with self._lock, _lazy_validators():
             for package in ("mcp", "mcp.server"):
                 _defer(package)
             return importlib.import_module("memoryd.agents.server")
+
+
+@contextmanager
+def _lazy_validators() -> Iterator[None]:
+    """The SDK declares hundreds of models, of which a server uses a few. Building them all is half of its import."""
+    from pydantic import BaseModel
+
+    BaseModel.model_config["defer_build"] = True
+    try:
+        yield
+    finally:
+        del BaseModel.model_config["defer_build"]
 
 
 def _defer(name: str) -> None:
