@@ -5,6 +5,7 @@ import re
 from memoryd.errors import BadRequest, Limit
 
 MAX_FRAME = 32 << 20
+STALL_SECONDS = 1.0
 _MAX_HEADER = 4096
 _LENGTH = re.compile(rb"^content-length:[ \t]*(\d{1,18})[ \t]*\r?$", re.IGNORECASE | re.MULTILINE)
 _LEADING_ID = re.compile(rb'\s*\{(?:\s*"\w+"\s*:\s*"[^"\\]*"\s*,)*?\s*"id"\s*:\s*(-?\d{1,18}|"[ !#-\[\]-~]*")\s*,')
@@ -31,13 +32,22 @@ class Oversized:
 
 
 class Frames:
-    """Cuts a stream of bytes into bodies, whatever pieces it arrives in."""
+    """Cuts a stream of bytes into bodies, whatever pieces it arrives in.
+
+    A frame that is too large is refused as soon as its id is known, which may be only at its end. If its sender stalls
+    for `STALL_SECONDS` while `is_overdue`, call `refuse`: it may be waiting for the answer.
+    """
 
     def __init__(self, limit: float = MAX_FRAME) -> None:
         self._limit = limit
         self._buffer = bytearray()
         self._length: int | None = None
         self._dropped = 0
+        self._is_refused = False
+
+    @property
+    def is_overdue(self) -> bool:
+        return (self._length or 0) > self._limit and not self._is_refused
 
     def feed(self, data: bytes) -> None:
         self._buffer += data
@@ -48,6 +58,8 @@ class Frames:
             self._length = self._read_header()
             if self._length is None:
                 return None
+        if self.is_overdue and _LEADING_ID.match(self._buffer[:_GLIMPSE]):
+            return self.refuse()
         rest = self._length - self._dropped
         if len(self._buffer) < rest:
             if self._length > self._limit and len(self._buffer) > 2 * _GLIMPSE:
@@ -56,8 +68,13 @@ class Frames:
             return None
         body = bytes(memoryview(self._buffer)[:rest])
         del self._buffer[:rest]
-        length, self._length, self._dropped = self._length, None, 0
-        return Oversized(length, body) if length > self._limit else body
+        found = None if self._is_refused else Oversized(self._length, body) if self.is_overdue else body
+        self._length, self._dropped, self._is_refused = None, 0, False
+        return self.next() if found is None else found
+
+    def refuse(self) -> Oversized:
+        self._is_refused = True
+        return Oversized(self._length or 0, bytes(self._buffer[:_GLIMPSE]))
 
     def _read_header(self) -> int | None:
         end = self._buffer.find(b"\r\n\r\n", 0, _MAX_HEADER)

@@ -135,6 +135,14 @@ def test_an_oversized_frame_is_answered_and_the_connection_goes_on(link, order):
     assert link.call("agent_memory_whoami")["role"] == "owner"
 
 
+@pytest.mark.parametrize(("start", "id"), [(b"", None), (b'{"jsonrpc":"2.0","id":5,"method"', 5)])
+def test_an_oversized_frame_is_refused_once_without_waiting_for_its_end(link, start, id):
+    link.write(b"Content-Length: 40000000\r\n\r\n" + start)
+    assert link.answer(id)["error"]["data"] == {"kind": "limit"}
+    link.write(bytes(40_000_000 - len(start)))
+    assert link.call("agent_memory_whoami") and not link.heard
+
+
 def test_frames_may_arrive_in_any_pieces_and_with_other_headers(link):
     body = request("agent_memory_whoami", b"null")
     header = b"content-length:%d\r\nContent-Type: application/vscode-jsonrpc; charset=utf-8\r\n\r\n" % len(body)

@@ -18,7 +18,7 @@ from memoryd.dispatch.messages import Envelope, Unreadable
 from memoryd.dispatch.running import Dispatcher, Given, execute
 from memoryd.dispatch.table import Command, Mode
 from memoryd.errors import BadJson, BadRequest, Cancelled, Limit, MemorydError, Unavailable, UnknownMethod
-from memoryd.framing import Frames, Oversized, frame
+from memoryd.framing import STALL_SECONDS, Frames, Oversized, frame
 from memoryd.scopes.callers import Caller
 
 _READ_BYTES = 1 << 18
@@ -95,7 +95,7 @@ class Connection:
 
     async def _read(self) -> None:
         frames = Frames()
-        while data := await self._reader.read(_READ_BYTES):
+        while data := await self._receive(frames):
             frames.feed(data)
             try:
                 while not self._finishing and (body := frames.next()) is not None:
@@ -110,6 +110,13 @@ class Connection:
             except BadRequest as error:
                 self.send(messages.failure(None, error))
                 return
+
+    async def _receive(self, frames: Frames) -> bytes:
+        if frames.is_overdue:
+            with suppress(TimeoutError):
+                return await asyncio.wait_for(self._reader.read(_READ_BYTES), STALL_SECONDS)
+            await self._handle(frames.refuse())
+        return await self._reader.read(_READ_BYTES)
 
     async def _handle(self, body: bytes | Oversized) -> None:
         if isinstance(body, Oversized):

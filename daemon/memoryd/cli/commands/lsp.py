@@ -2,13 +2,14 @@
 
 import argparse
 import os
+import select
 import sys
 from collections.abc import Iterator
 
 from memoryd.cli.parsing import Arguments, Commands
 from memoryd.client.forwarder import Forwarder
 from memoryd.client.handshake import REGISTER, Handshake
-from memoryd.framing import Frames, Oversized, frame
+from memoryd.framing import STALL_SECONDS, Frames, Oversized, frame
 from memoryd.home import Home
 
 
@@ -30,6 +31,8 @@ def _read() -> Iterator[bytes | Oversized]:
     while data := os.read(sys.stdin.fileno(), 1 << 18):
         frames.feed(data)
         yield from iter(frames.next, None)
+        if frames.is_overdue and not select.select([sys.stdin], [], [], STALL_SECONDS)[0]:
+            yield frames.refuse()
 
 
 def _write(body: bytes) -> None:
