@@ -20,6 +20,7 @@ class RollingBackup(Part):
         super().__init__(core)
         self.problem: str | None = None
         self._due = False
+        self._names_agree = False
         self._lock = threading.Lock()
         if core.store.path:
             core.store.on_commit.append(self._note)
@@ -33,26 +34,29 @@ class RollingBackup(Part):
         if self._due:
             await self.core.loop.run_in_executor(self.core.writer, self.catch_up)
 
-    def catch_up(self, *, log_only: bool = False) -> None:
+    def catch_up(self, erased_in: set[int] | None = None) -> None:
         store, backup = self.core.store, self.core.home.backup
         with self._lock:
             if store.path is None or store.is_damaged or store.is_orphaned():
                 return
-            if not log_only:
-                self._due = False
+            # Partitions are copied one by one only while the backup knows all their names and is of this store.
+            only = erased_in if self._names_agree else None
+            if only is None:
+                self._due, self._names_agree = False, True
             try:
-                self._copy(store.path, backup, log_only)
+                self._copy(store.path, backup, only)
                 self.problem = None
             except (journal.Unusable, OSError) as error:
                 log.warning("the rolling backup is behind: %s", error)
                 self.problem = str(error)
-                if log_only:
+                self._names_agree = False
+                if erased_in is not None:
                     # No backup is better than one that holds erased text.
                     journal.remove(backup)
 
-    def _copy(self, source: Path, backup: Path, log_only: bool) -> None:
+    def _copy(self, source: Path, backup: Path, only: set[int] | None) -> None:
         try:
-            journal.catch_up(source, backup, log_only=log_only)
+            journal.catch_up(source, backup, only)
         except journal.Unusable as error:
             if not error.is_damage:
                 raise
@@ -63,8 +67,10 @@ class RollingBackup(Part):
                 journal.catch_up(source, backup)
 
     def _note(self, changes: Changes) -> None:
-        if changes.erased:
-            self.catch_up(log_only=True)
+        if changes.identities:
+            self._names_agree = False
+        if changes.erased and changes.logged:
+            self.catch_up(changes.logged)
         if (changes.logged or changes.identities) and not self._due:
             self._due = True
             loop = self.core.loop

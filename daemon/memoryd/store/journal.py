@@ -3,7 +3,7 @@
 It is brought up to date by reading rows, so its cost follows the changes, and a damaged page is never copied into it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -26,19 +26,21 @@ class Unusable(Exception):
         self.is_damage = isinstance(cause, (*DAMAGE, apsw.ConstraintError, UnicodeError))
 
 
-def catch_up(source: Path, backup: Path, *, log_only: bool = False) -> None:
-    """Copy the versions that the backup lacks, erase what was erased, and unless `log_only` copy the small tables."""
+def catch_up(source: Path, backup: Path, only: Collection[int] | None = None) -> None:
+    """Copy the versions that the backup lacks, and erase what was erased: of `only` these partitions, or else of all,
+    and then the small tables too."""
     backup.touch(mode=0o600)
     with reporting(), closing(connect(backup)) as db:
         migrations.migrate(db)
         db.run("ATTACH ? AS live", f"{source.as_uri()}?mode=ro")
         with db:
-            is_new = not db.row("SELECT 1 FROM main.settings")
-            if _has_diverged(db):
+            is_partial = only is not None and db.row("SELECT 1 FROM main.settings")
+            if not is_partial and _has_diverged(db):
                 db.run("DELETE FROM main.versions")
                 db.run("DELETE FROM main.partitions")
-            _copy_log(db)
-            for table in ["partitions"] if log_only and not is_new else small_tables(db):
+            for partition in (only or ()) if is_partial else _behind(db):
+                _copy_log(db, partition)
+            for table in () if is_partial else small_tables(db):
                 db.run(f"DELETE FROM main.{table}")
                 db.run(f"INSERT INTO main.{table} SELECT * FROM live.{table}")
 
@@ -80,22 +82,22 @@ def _has_diverged(db: Db) -> bool:
     return bool(db.row(sql))
 
 
-def _copy_log(db: Db) -> None:
-    behind = db.rows(
-        """SELECT key, coalesce(ours.tick, 0)
-           FROM live.partitions AS theirs LEFT JOIN main.partitions AS ours USING (key)
-           WHERE theirs.tick > coalesce(ours.tick, 0)"""
+def _behind(db: Db) -> list[int]:
+    sql = """SELECT key FROM live.partitions AS theirs LEFT JOIN main.partitions AS ours USING (key)
+             WHERE theirs.tick > coalesce(ours.tick, 0)"""
+    return db.column(sql)
+
+
+def _copy_log(db: Db, partition: int) -> None:
+    tick = db.value("SELECT tick FROM main.partitions WHERE key = ?", partition) or 0
+    # A new version can change the older ones of its memory: they stop being heads, or lose their text.
+    db.run(
+        """UPDATE main.versions AS ours SET (head, body) = (
+               SELECT head, iif(body IS NULL, NULL, ours.body) FROM live.versions
+               WHERE partition = ?1 AND tick = ours.tick
+           ) WHERE partition = ?1 AND id IN (SELECT id FROM live.versions WHERE partition = ?1 AND tick > ?2)""",
+        partition,
+        tick,
     )
-    for partition, tick in behind:
-        # A new version can change the older ones of its memory: they stop being heads, or lose their text.
-        db.run(
-            """UPDATE main.versions AS ours SET (head, body) = (
-                   SELECT head, iif(body IS NULL, NULL, ours.body) FROM live.versions
-                   WHERE partition = ?1 AND tick = ours.tick
-               ) WHERE partition = ?1 AND id IN (SELECT id FROM live.versions WHERE partition = ?1 AND tick > ?2)""",
-            partition,
-            tick,
-        )
-        db.run(
-            "INSERT INTO main.versions SELECT * FROM live.versions WHERE partition = ? AND tick > ?", partition, tick
-        )
+    db.run("INSERT INTO main.versions SELECT * FROM live.versions WHERE partition = ? AND tick > ?", partition, tick)
+    db.run("INSERT OR REPLACE INTO main.partitions SELECT * FROM live.partitions WHERE key = ?", partition)
