@@ -63,10 +63,10 @@ def _mcp(client: Client, home: Home, project: str, queries: list[str]) -> None:
     alone = client.call("memoryd_status")["rssBytes"]
     for _ in range(11):
         start = time.perf_counter()
-        with _agent(home, project) as agent:
+        with agent_process(home, project) as agent:
             _search(agent, queries[0])
             arrivals.append((time.perf_counter() - start) * 1000)
-    with _agent(home, project) as agent:
+    with agent_process(home, project) as agent:
         extra = [
             rig.timings(lambda query: _search(agent, query), [f"{each}?"])[0]
             - rig.timings(lambda query: client.call("agent_memory_search", {"query": query, "root": project}), [each])[
@@ -86,18 +86,18 @@ def _mcp(client: Client, home: Home, project: str, queries: list[str]) -> None:
 
 
 @contextmanager
-def _agent(home: Home, project: str) -> Iterator[Agent]:
+def agent_process(home: Home, project: str) -> Iterator[Agent]:
     command, pipe = [_MEMORYD, "mcp", "--client", "agent"], subprocess.PIPE
     with subprocess.Popen(command, cwd=project, env=rig.environment(home), stdin=pipe, stdout=pipe) as agent:
-        _request(agent, "initialize", _HELLO)
+        request(agent, "initialize", _HELLO)
         yield agent
 
 
 def _search(agent: Agent, query: str) -> None:
-    _request(agent, "tools/call", {"name": "memory_search", "arguments": {"query": query, "limit": 10}})
+    request(agent, "tools/call", {"name": "memory_search", "arguments": {"query": query, "limit": 10}})
 
 
-def _request(agent: Agent, method: str, params: object) -> None:
+def request(agent: Agent, method: str, params: object) -> None:
     assert agent.stdin and agent.stdout
     agent.stdin.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n")
     agent.stdin.flush()
