@@ -3,12 +3,21 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from memoryd.protocol.base import Level
 from memoryd.protocol.memories import State, Stats
+from memoryd.store import memories
 from memoryd.store.database import Db
-from memoryd.store.memories import COLUMNS, Stored, as_json
+from memoryd.store.memories import Stored
 
 Position = tuple[int, int]
+
+# SQLite uses the indexes on this expression only for a query that repeats it.
+AT_PLACE = "level = ? AND CASE level WHEN 'project' THEN project WHEN 'session' THEN session ELSE '' END = ?"
+
+_RARE = 1000
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,13 @@ class Selection:
         """Whether it leaves out the memories of other projects and sessions."""
         return bool(self.projects or self.session)
 
+    @property
+    def places(self) -> list[tuple[str, str]]:
+        """The global level and those of its project and session, as the values of `AT_PLACE`."""
+        named = [("global", ""), *(("project", id) for id in self.projects)]
+        named += [("session", self.session)] if self.session else []
+        return [(level, name) for level, name in named if self.level in (None, level)]
+
     def reaches(self, level: str, project: str | None, session: str | None) -> bool:
         if level == "global" or not self.is_narrow:
             return True
@@ -36,52 +52,65 @@ def page(
     db: Db, partition: int, selection: Selection, limit: int, after: Position | None = None
 ) -> tuple[list[Stored], Position | None]:
     """Memories newest first, and the position to go on from if there are more."""
-    where, values = _where(partition, selection)
-    if after:
-        where, values = f"{where} AND (created, born) < (?, ?)", [*values, *after]
-    sql = f"SELECT created, born, {COLUMNS} FROM stored WHERE {where} ORDER BY created DESC, born DESC LIMIT ?"
-    rows = db.rows(sql, *values, limit + 1)
-    return [Stored.of(row[2:]) for row in rows[:limit]], rows[limit - 1][:2] if len(rows) > limit else None
+    rare = next((tag for tag in selection.tags if _is_rare(db, partition, tag)), None)
+    found = []
+    for source, values in _sources(partition, selection, rare):
+        if after:
+            source, values = f"{source} AND (created, born) < (?, ?)", [*values, *after]
+        sql = f"SELECT created, born, row FROM {source} ORDER BY created DESC, born DESC LIMIT ?"
+        found += db.rows(sql, *values, limit + 1)
+    found.sort(reverse=True)
+    rows = [row for _, _, row in found[:limit]]
+    stored = memories.fetch(db, partition, rows)
+    return [stored[row] for row in rows], found[limit - 1][:2] if len(found) > limit else None
 
 
 def stats(db: Db, partition: int, selection: Selection) -> Stats:
-    where, values = _where(partition, selection)
+    sources = _sources(partition, selection)
+    seen = " UNION ALL ".join(f"SELECT row, project FROM {source}" for source, _ in sources)
+    values = [value for _, given in sources for value in given]
     projects = db.rows(
         f"""SELECT coalesce(family, project), sum(n) FROM (
-                SELECT project, count(*) AS n FROM stored WHERE {where} GROUP BY project
+                SELECT project, count(*) AS n FROM ({seen}) GROUP BY project
             ) LEFT JOIN projects ON projects.id = project GROUP BY 1""",
         *values,
     )
-    tags = db.rows(
-        f"""SELECT tag, count(*) FROM tags WHERE partition = ? AND +memory IN (SELECT row FROM stored WHERE {where})
-            GROUP BY tag ORDER BY 2 DESC, 1""",
-        partition,
-        *values,
-    )
+    if selection.is_narrow:
+        tags = f"({seen}) CROSS JOIN tags ON memory = row"
+    else:
+        # Read in the order of their names, the tags need no sorting.
+        tags, values = f"tags WHERE partition = ? AND +memory IN (SELECT row FROM ({seen}))", [partition, *values]
     return Stats(
         total_memories=sum(count for _, count in projects),
-        tag_counts=dict(tags),
+        tag_counts=dict(db.rows(f"SELECT tag, count(*) FROM {tags} GROUP BY tag ORDER BY 2 DESC, 1", *values)),
         project_counts={project: count for project, count in projects if project},
     )
 
 
-def tagged(db: Db, partition: int, tag: str) -> list[int]:
-    return db.column("SELECT memory FROM tags WHERE partition = ? AND tag = ?", partition, tag)
+def tagged(db: Db, partition: int, tag: str) -> NDArray[np.int64]:
+    found = db.value("SELECT group_concat(memory) FROM tags WHERE partition = ? AND tag = ?", partition, tag)
+    return np.fromstring(found or "", np.int64, sep=",")
 
 
-def _where(partition: int, selection: Selection) -> tuple[str, list[Any]]:
-    clauses = ["partition = ? AND state = ?"]
-    values: list[Any] = [partition, selection.state]
-    if selection.is_narrow:
-        clauses.append(
-            """CASE level WHEN 'project' THEN project IN (SELECT value FROM json_each(?))
-               WHEN 'session' THEN session = ? ELSE 1 END"""
-        )
-        values += [as_json(selection.projects), selection.session]
-    if selection.level:
-        clauses.append("level = ?")
-        values.append(selection.level)
-    for tag in selection.tags:
-        clauses.append("EXISTS (SELECT 1 FROM tags WHERE memory = row AND tag = ?)")
-        values.append(tag)
-    return " AND ".join(clauses), values
+def _is_rare(db: Db, partition: int, tag: str) -> bool:
+    return not db.row("SELECT 1 FROM tags WHERE partition = ? AND tag = ? LIMIT 1 OFFSET ?", partition, tag, _RARE)
+
+
+def _sources(partition: int, selection: Selection, rare: str | None = None) -> list[tuple[str, list[Any]]]:
+    """What follows `FROM` in the queries that together find a selection, with the values for each.
+
+    There is one for each place, and an index gives its rows in their order. A `rare` tag's few rows are sorted instead.
+    """
+    where = "partition = ? AND state = ? AND worktree IS NULL"
+    where += " AND EXISTS (SELECT 1 FROM tags WHERE memory = row AND tag = ?)" * len(selection.tags)
+    values = [partition, selection.state, *selection.tags]
+    if selection.is_narrow or selection.level == "global":
+        index = "memories_by_place"
+        parts = [(f"{where} AND {AT_PLACE}", [*values, *place]) for place in selection.places]
+    else:
+        index = "memories_newest"
+        parts = [(f"{where} AND level = ?", [*values, selection.level]) if selection.level else (where, values)]
+    if rare is None:
+        return [(f"memories INDEXED BY {index} WHERE {clause}", given) for clause, given in parts]
+    source = "memories NOT INDEXED WHERE row IN (SELECT memory FROM tags WHERE partition = ? AND tag = ?)"
+    return [(f"{source} AND {clause}", [partition, rare, *given]) for clause, given in parts]

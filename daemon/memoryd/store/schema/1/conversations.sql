@@ -7,3 +7,4 @@ CREATE TABLE given (
     at INTEGER NOT NULL,
     PRIMARY KEY (client, session, mark)
 ) WITHOUT ROWID;
+CREATE INDEX given_by_time ON given (at);
