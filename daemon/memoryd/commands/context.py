@@ -1,12 +1,12 @@
 """Context for a prompt"""
 
 from memoryd import context
-from memoryd.context.brief import Wordings
+from memoryd.context.brief import FileNotes, Wordings
 from memoryd.dispatch.call import Call
 from memoryd.dispatch.table import Mode, command
 from memoryd.protocol.context import Context, ContextParams
 
-PARTS = (Wordings,)
+PARTS = (FileNotes, Wordings)
 
 
 @command("agent_memory_context", Mode.FREE, action="memory.context")

@@ -11,6 +11,7 @@ from memoryd.memories import reading
 from memoryd.scopes.callers import Caller
 from memoryd.scopes.places import Place
 from memoryd.store import listing, standing
+from memoryd.store.database import Db
 from memoryd.store.listing import Selection
 from memoryd.store.memories import Stored
 from memoryd.workspaces import locating
@@ -20,6 +21,7 @@ _MOST = 200
 _NEWEST_UNFILED = 100
 _LONGEST_RULE = 400
 _MOST_VERDICTS = 5000
+_MOST_FILES = 32
 
 
 class Wordings(Part):
@@ -46,6 +48,25 @@ class Wordings(Part):
         return verdict
 
 
+class FileNotes(Part):
+    """Keeps what the latest briefs took from their files, since parsing a file costs far more than reading it."""
+
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._kept: dict[str, tuple[object, list[list[Note]]]] = {}
+
+    def of(self, path: str, file: document.File) -> list[list[Note]]:
+        state, kept = (file.revision, file.updated_at), self._kept.get(path)
+        if kept is None or kept[0] != state:
+            if len(self._kept) >= _MOST_FILES:
+                self._kept.clear()
+            kept = self._kept[path] = state, _notes_in(self.core, path, file)
+        return kept[1]
+
+    def partition_cleared(self, db: Db, partition: int) -> None:
+        self._kept.clear()
+
+
 def notes(core: Core, caller: Caller, place: Place, selection: Selection) -> list[Note]:
     """The kinds take turns, the newest of each first, so that a small budget holds some of each."""
     with reading.snapshot(core, place) as db:
@@ -60,7 +81,6 @@ def notes(core: Core, caller: Caller, place: Place, selection: Selection) -> lis
 
 
 def _from_file(core: Core, caller: Caller, place: Place) -> list[list[Note]]:
-    """The workflow's steps, unfinished ones first, and the entries of preferences and of protected sections."""
     try:
         folder = locating.folder_of(core, caller, place) if place.project else None
         if folder is None:
@@ -70,8 +90,13 @@ def _from_file(core: Core, caller: Caller, place: Place) -> list[list[Note]]:
     except MemorydError:
         # A file that is out of reach must not cost the brief its memories.
         return []
+    return core.part(FileNotes).of(str(location.path), file)
+
+
+def _notes_in(core: Core, path: str, file: document.File) -> list[list[Note]]:
+    """The workflow's steps, unfinished ones first, and the entries of preferences and of protected sections."""
     parsed = document.parse(Redactor(core).whole_file(file.text), file.updated_at)
-    labels, path = document.status_labels(parsed.language), str(location.path)
+    labels = document.status_labels(parsed.language)
 
     def note(text: str, timestamp: str | None, id: str | None, line: int) -> Note:
         time = timestamp or parsed.updated_at

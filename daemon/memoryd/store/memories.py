@@ -88,6 +88,11 @@ def put(db: Db, partition: int, id: str, record: Record, *, born: int = 0, workt
     return row
 
 
+def shift(db: Db, lines: Iterable[tuple[int, int | None]]) -> None:
+    """Give each row of a file's text its new line. Nothing is derived from that."""
+    db.executemany("UPDATE memories SET body = json_set(body, '$.line', ?2) WHERE row = ?1", lines)
+
+
 def erase(db: Db, partition: int, stored: Stored) -> None:
     """Remove a memory's text, history and vectors, and leave a tombstone."""
     versions.bury(db, partition, stored.id)

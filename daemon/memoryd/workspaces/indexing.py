@@ -17,6 +17,7 @@ from memoryd.store.project_files import Opened
 from memoryd.workspaces.secrets import Redactor
 
 _BATCH = 500
+_SHIFT_BATCH = 2000
 
 
 def records(core: Core, path: Path, file: document.File) -> dict[str, Record]:
@@ -49,15 +50,21 @@ def index(core: Core, key: int, top: Path, path: Path, wanted: dict[str, Record]
         prefix = _prefix(opened, path)
         before = project_files.passages(db, opened.partition, prefix)
     changes: list[tuple[str, Record | None]] = []
+    shifts: list[tuple[int, int | None]] = []
     for id, passage in wanted.items():
         record = replace(passage, project_id=opened.project)
         if old := before.pop(prefix + id, None):
             dated = record.created_at != record.updated_at
             created_at = record.created_at if dated else old.record.created_at
             record = replace(record, created_at=created_at, updated_at=old.record.updated_at)
-        if not old or old.record != record:
+        if not old or old.record != replace(record, line=old.record.line):
             changes.append((prefix + id, record))
+        elif old.record.line != record.line:
+            shifts.append((old.row, record.line))
     changes += dict.fromkeys(before).items()
+    for start in range(0, len(shifts), _SHIFT_BATCH):
+        with core.store.write(durable=False) as db:
+            memories.shift(db, shifts[start : start + _SHIFT_BATCH])
     for start in range(0, len(changes), _BATCH):
         with core.store.write(durable=False) as db:
             # Its partition may have been cleared or merged meanwhile.
