@@ -16,9 +16,10 @@ _PAGE = 500
 def clear(db: Db, partition: int) -> int:
     """Erase every memory of a partition, and return how many there were."""
     ids = all_ids(db, partition)
+    # One statement for all rows would hold every page that it changes in RAM, so that SQLite could undo it.
     for id in ids:
         versions.bury(db, partition, id)
-    db.run("DELETE FROM memories WHERE partition = ? AND worktree IS NULL", partition)
+        db.run("DELETE FROM memories WHERE partition = ? AND id = ?", partition, id)
     db.changed.reloaded.add(partition)
     return len(ids)
 
@@ -40,9 +41,13 @@ def move(db: Db, source: int, target: int, ids: list[str]) -> dict[str, str]:
         versions.bury(db, source, id)
         db.run("UPDATE memories SET partition = ?, id = ?, born = ? WHERE row = ?", target, new_id, ticks[0], row)
         db.run("UPDATE tags SET partition = ? WHERE memory = ?", target, row)
+        if len(ids) <= _PAGE:
+            db.changed.texts[source].add(row)
+            db.changed.vectors[source].add(row)
     if renamed:
         _follow_renames(db, target, [renamed.get(id, id) for id in ids], renamed)
-    db.changed.reloaded |= {source, target}
+    # A search index can let go of a few rows, but cannot take in any that are older than its last.
+    db.changed.reloaded |= {target} if len(ids) <= _PAGE else {source, target}
     return renamed
 
 
