@@ -13,6 +13,8 @@ from memoryd.cli.parsing import Arguments
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _NARROWEST = 20
+# No real text has more characters than this to a column, so a longer one is cut without being measured.
+_MOST_A_COLUMN = 8
 
 
 def result(arguments: Arguments, value: Any, readable: str | Callable[[], object]) -> None:
@@ -39,20 +41,18 @@ def warn(text: str) -> None:
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Columns aligned by their width on screen. On a terminal the last one is cut to fit."""
-    from wcwidth import wcswidth
-
     cells = [
         [_printable(" ".join(str(cell).split())) for cell in row] for row in ([header] if header else []) + [*rows]
     ]
-    widths = [max(map(wcswidth, column)) for column in list(zip(*cells, strict=True))[:-1]]
+    widths = [max(map(_width, column)) for column in list(zip(*cells, strict=True))[:-1]]
     room = max(shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths), _NARROWEST)
     for *leading, last in cells:
-        if sys.stdout.isatty() and wcswidth(last) > room:
+        if sys.stdout.isatty() and (len(last) > _MOST_A_COLUMN * room or _width(last) > room):
             last = last[:room]
-            while wcswidth(last) >= room:
+            while _width(last) >= room:
                 last = last[:-1]
             last += "…"
-        padded = [cell + " " * (width - wcswidth(cell)) for cell, width in zip(leading, widths, strict=True)]
+        padded = [cell + " " * (width - _width(cell)) for cell, width in zip(leading, widths, strict=True)]
         print("  ".join([*padded, last]).rstrip())
 
 
@@ -88,6 +88,15 @@ def progress_bar() -> Iterator[Callable[[dict[str, Any]], None]]:
     finally:
         for bar in bars:
             bar.close()
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    # Its tables take longer to import than most commands take to run.
+    from wcwidth import wcswidth
+
+    return int(wcswidth(text))
 
 
 def _printable(text: str) -> str:

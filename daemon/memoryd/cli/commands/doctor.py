@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from memoryd import config
 from memoryd.cli import asking, output
 from memoryd.cli.commands.backup import without_daemon
 from memoryd.cli.parsing import Arguments, Commands
@@ -29,6 +28,8 @@ def run(arguments: Arguments) -> int:
 
 
 def _check(home: Home) -> list[dict[str, Any]]:
+    from memoryd import config
+
     try:
         config.load(home.config)
     except MemorydError as error:
