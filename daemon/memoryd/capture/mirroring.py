@@ -26,7 +26,6 @@ from memoryd.store.memories import Stored
 from memoryd.store.mirrors import Mirror
 from memoryd.workspaces import editing, locating, transferring
 from memoryd.workspaces.opening import ProjectFile, Workspaces
-from memoryd.workspaces.transferring import WorkspaceFile
 
 log = logging.getLogger(__name__)
 
@@ -74,11 +73,14 @@ class Mirroring(Part):
             scopes = partitions.of_account(db, account)
         for scope, partition in scopes.items():
             for file in transferring.files_of(self.core, scope):
-                with self._lock, suppress(MemorydError), self.core.store.write(durable=False) as db:
-                    for mirror in _unlinked(db, Place(scope, partition, "", projects.family(db, file.project)), file):
-                        mirrors.remove(db, mirror.memory)
-                        mirrors.add(db, mirror)
-                        self._rows.add(mirror.memory)
+                with self._lock, suppress(MemorydError):
+                    parsed = document.parse(file.read().text)
+                    with self.core.store.write(durable=False) as db:
+                        place = Place(scope, partition, "", projects.family(db, file.project))
+                        for mirror in _unlinked(db, place, file.project, parsed):
+                            mirrors.remove(db, mirror.memory)
+                            mirrors.add(db, mirror)
+                            self._rows.add(mirror.memory)
 
     def partition_cleared(self, db: Db, partition: int) -> None:
         mirrors.clear(db, partition)
@@ -178,10 +180,10 @@ def _rewrite(core: Core, file: ProjectFile, mirror: Mirror, wanted: Record | Non
     return mirror._replace(entry=entry.id, digest=memories.digest(wanted.content), held=False)
 
 
-def _unlinked(db: Db, place: Place, file: WorkspaceFile) -> list[Mirror]:
+def _unlinked(db: Db, place: Place, project: str, parsed: document.Document) -> list[Mirror]:
     found = [
-        Mirror(stored.row, place.partition, file.project, None, section.kind, entry.id, memories.digest(entry.content))
-        for section in document.parse(file.read().text).sections
+        Mirror(stored.row, place.partition, project, None, section.kind, entry.id, memories.digest(entry.content))
+        for section in parsed.sections
         for entry in section.entries
         if entry.source == _SOURCE and section.kind in _SECTIONS.values()
         for stored in memories.with_content(db, place.partition, entry.content)

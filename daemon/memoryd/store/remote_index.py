@@ -120,7 +120,8 @@ class RemoteIndex:
         return [Entry(*row) for row in self._db.rows(sql, "memory", domain, id)]
 
     def memories_in(self, file: File) -> list[Entry]:
-        sql = f"SELECT {_ENTRY} FROM entries WHERE file = ? AND +kind = 'memory' AND NOT dead"
+        """Each memory's versions come together."""
+        sql = f"SELECT {_ENTRY} FROM entries WHERE file = ? AND +kind = 'memory' AND NOT dead ORDER BY kind, domain, id"
         return [Entry(*row) for row in self._db.rows(sql, file.key)]
 
     def definitions(self) -> dict[Entry, int]:

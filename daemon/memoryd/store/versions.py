@@ -109,7 +109,7 @@ def current(living: Sequence[Logged]) -> Logged:
     The head with the highest counter wins. One that only repeats a text which was since edited, as when two machines
     have imported the same file, loses to any other.
     """
-    replaced = _replaced(living)
+    replaced = parents_of(living)
     outdated = {each.body for each in living if each.version in replaced}
     return max(
         living,
@@ -120,6 +120,10 @@ def current(living: Sequence[Logged]) -> Logged:
             each.version,
         ),
     )
+
+
+def parents_of(living: Sequence[Logged]) -> set[str]:
+    return {parent for each in living for parent in each.parents.split()}
 
 
 def receive(db: Db, partition: int, id: str, arrivals: Sequence[Logged]) -> Arrival | None:
@@ -143,7 +147,7 @@ def receive(db: Db, partition: int, id: str, arrivals: Sequence[Logged]) -> Arri
     present = [each for each in (*held, *new.values()) if each.floor == floor]
     living = [each for each in present if each.body]
     winner = current(living) if living else None
-    replaced = _replaced(living)
+    replaced = parents_of(living)
     heads = [each.version for each in living if each is winner or (each.lamport and each.version not in replaced)]
     db.run(
         """UPDATE versions INDEXED BY versions_by_memory SET head = version IN (SELECT value FROM json_each(?))
@@ -163,10 +167,6 @@ def events(db: Db, partition: int, after: int, limit: int) -> list[Event]:
     sql = """SELECT tick, id, change, level, project, session FROM versions LEFT JOIN memories USING (partition, id)
              WHERE partition = ? AND tick > ? ORDER BY tick LIMIT ?"""
     return [Event(*row) for row in db.rows(sql, partition, after, limit)]
-
-
-def _replaced(living: Sequence[Logged]) -> set[str]:
-    return {parent for each in living for parent in each.parents.split()}
 
 
 def _add(db: Db, partition: int, logged: Logged) -> int:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 import msgspec
 
@@ -29,8 +30,9 @@ def preview(link: Link, tally: Tally) -> list[File]:
         link.progress(0.2)
         with link.core.store.read() as db:
             keys = link.partitions(db)
-            entries = link.index.memories_in(file)
-            news = [each for each in entries if _judge(link, db, keys.get(each.domain, partitions.ABSENT), each, tally)]
+            news = []
+            for (domain, _), entries in groupby(link.index.memories_in(file), lambda each: (each.domain, each.id)):
+                news += _judge(link, db, keys.get(domain, partitions.ABSENT), list(entries), tally)
         if news:
             needed[file] = min(each.lamport for each in news)
     return sorted(needed, key=needed.__getitem__)
@@ -49,38 +51,37 @@ def pull(link: Link, needed: list[File]) -> None:
         link.set_applied(file)
 
 
-def _judge(link: Link, db: Db, partition: int, entry: Entry, tally: Tally) -> bool:
-    """Whether a version is new here. It is counted if it makes a difference to a user."""
-    held = versions.known(db, partition, entry.id)
-    floor = max((each.floor for each in held), default=0)
-    if entry.floor < floor:
-        # An edit that has lost to a deletion made here.
-        if entry.digest is not None and all(each.version != entry.version for each in held):
-            tally.conflicts.add(entry)
-        return False
-    if any(each.version == entry.version for each in held) or (entry.digest is None and entry.floor == floor):
-        return False
+def _judge(link: Link, db: Db, partition: int, entries: list[Entry], tally: Tally) -> list[Entry]:
+    """Those of one memory's versions that are new here. It is counted if they make a difference to a user."""
+    held = versions.known(db, partition, entries[0].id)
+    floor, seen = max((each.floor for each in held), default=0), {each.version for each in held}
+    unseen = [each for each in entries if each.version not in seen]
+    news = [each for each in unseen if each.floor > floor or (each.floor == floor and each.digest is not None)]
     living = [each for each in held if each.body]
-    if living or entry.digest is not None:
-        tally.pulled.add(entry)
-    if living and _is_conflict(link, db, partition, entry, living):
-        tally.conflicts.add(entry)
-    return True
+    if any(living or each.digest is not None for each in news):
+        tally.pulled.add(entries[0])
+    has_lost_to_deletion = any(each.floor < floor and each.digest is not None for each in unseen)
+    if has_lost_to_deletion or (news and living and _is_conflict(link, db, partition, news, living)):
+        tally.conflicts.add(entries[0])
+    return news
 
 
-def _is_conflict(link: Link, db: Db, partition: int, entry: Entry, living: Sequence[Logged]) -> bool:
-    """Whether the state here was made without knowledge of the entry, and the entry without knowledge of it."""
-    own, remote = versions.current(living), link.index.of_memory(entry.domain, entry.id)
+def _is_conflict(link: Link, db: Db, partition: int, news: list[Entry], living: Sequence[Logged]) -> bool:
+    """Whether the state here was made without knowledge of a new version, and that without knowledge of it."""
+    own, remote = versions.current(living), link.index.of_memory(news[0].domain, news[0].id)
     if any(own.version in each.parents.split() for each in remote):
         return False
-    if entry.floor > own.life:
-        # The versions that led up to a deletion have left the remote, so only an edit not yet pushed is sure to count.
-        is_pushed = versions.tick_of(db, partition, own) <= link.index.pushed(partition)
-        return not is_pushed and own.change != "created"
-    digests = {each.version: files.digest(str(each.body).encode()) for each in living}
-    is_old = not entry.lamport or any(entry.version in each.parents.split() for each in living)
-    return not (
-        is_old or entry.digest in digests.values() or any(each.digest == digests[own.version] for each in remote)
+    # The versions that led up to a deletion have left the remote, so only an edit not yet pushed is sure to count.
+    is_deleted = any(each.floor > own.life for each in news)
+    if is_deleted and own.change != "created" and versions.tick_of(db, partition, own) > link.index.pushed(partition):
+        return True
+    own_digest = files.digest(str(own.body).encode())
+    if any(each.digest == own_digest for each in remote):
+        return False
+    digests, replaced = {files.digest(str(each.body).encode()) for each in living}, versions.parents_of(living)
+    return any(
+        each.floor <= own.life and each.lamport and each.version not in replaced and each.digest not in digests
+        for each in news
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import chain
 
 from memoryd.protocol.sync import RemoteCount, RemoteMeta
@@ -54,13 +55,19 @@ def _outgoing(link: Link, ends: dict[str, tuple[int, int]], tally: Tally) -> Ite
     for change in definitions.to_push(link):
         tally.pushed.add(change.entry())
         yield change
+
+    # Asking anew for each version would make a long history cost its square.
+    @lru_cache(_PAGE)
+    def published(domain: str, id: str) -> tuple[int, set[str]]:
+        entries = link.index.of_memory(domain, id)
+        return max((each.floor for each in entries), default=0), {each.version for each in entries}
+
     for domain, (key, end) in ends.items():
         for change in _log_of(link, domain, key, end):
-            entry, remote = change.entry(), link.index.of_memory(domain, change.id)
-            floor = max((each.floor for each in remote), default=0)
+            entry, (floor, remote) = change.entry(), published(domain, change.id)
             # Text that the remote knows to be deleted is never published, even by a machine that has not pulled.
             is_outdated = entry.life < floor
-            if not is_outdated and all(each.version != entry.version for each in remote):
+            if not is_outdated and entry.version not in remote:
                 if change.body or remote:
                     tally.pushed.add(entry)
                 yield change
