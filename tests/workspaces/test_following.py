@@ -116,3 +116,13 @@ def vectors(daemon, scope):
     with closing(sqlite3.connect(f"file:{daemon.home}/memory.db?mode=ro", uri=True)) as db:
         sql = "SELECT row, vector FROM vectors JOIN memories ON row = memory JOIN partitions ON key = partition"
         return set(db.execute(f"{sql} WHERE scope = ?", [scope]))
+
+
+def test_hits_and_the_brief_follow_lines_that_move(project, root):
+    (root / "AGENTS.md").write_text("## User Preferences\n\n- Quokka rule\n")
+    project("open")
+    assert "Quokka" in project.wire.call("agent_memory_context", **project.place)["text"]
+    project.path.write_text("## User Preferences\n\n- Wombat rule\n- Quokka rule\n")
+    project("open")
+    assert [hit["line"] for hit in project.hits("quokka")] == [4]
+    assert "Wombat" in project.wire.call("agent_memory_context", **project.place)["text"]

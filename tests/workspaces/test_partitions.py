@@ -49,3 +49,20 @@ def test_a_crash_after_the_commit_is_made_good(daemon, owner):
     heir.wire = daemon.connect()
     until(lambda: list(daemon.home.glob("workspaces/*")) == folders[2:])
     heir.comes_to_find("rule", "Rule of heir", "Rule of merged")
+
+
+def test_text_that_leaves_a_workspace_file_or_a_closed_project_leaves_the_home(daemon, owner, root):
+    workspace, repository = Project(owner, projectId="novel"), Project(owner, root=str(root))
+    removed, updated = workspace.append("Quokka rule")["id"], workspace.append("Wombat rule")["id"]
+    workspace.append("Numbat note", "Notes", timestamp="2020-01-01T00:00:00Z")
+    repository.append("Bilby rule")
+    steps = {
+        "Quokka": lambda: workspace("remove_entry", id=removed),
+        "Wombat": lambda: workspace("update_entry", id=updated, content="Another rule"),
+        "Numbat": lambda: workspace("prune", olderThan="2021-01-01T00:00:00Z", sections=["Notes"]),
+        "Bilby": lambda: repository("close"),
+    }
+    for word, step in steps.items():
+        assert daemon.files_holding(word)
+        step()
+        assert daemon.files_holding(word) == []

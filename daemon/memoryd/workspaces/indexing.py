@@ -75,6 +75,8 @@ def index(core: Core, key: int, top: Path, path: Path, wanted: dict[str, Record]
                     memories.put(db, opened.partition, id, changed, worktree=str(top))
                 elif stored := memories.get(db, opened.partition, id):
                     memories.drop(db, opened.partition, stored.row)
+                    # A repository's text stays in its history anyway, and its saves are too many to erase after each.
+                    db.changed.erased |= opened.is_workspace
 
 
 def keep_only(core: Core, key: int, paths: Iterable[Path]) -> None:
@@ -82,6 +84,14 @@ def keep_only(core: Core, key: int, paths: Iterable[Path]) -> None:
     with core.store.write(durable=False) as db:
         if opened := project_files.get(db, key):
             project_files.drop_passages(db, opened, [_prefix(opened, path) for path in paths])
+
+
+def erase(core: Core, key: int) -> None:
+    """Take a closed project's text out of the store."""
+    with core.store.write(durable=False) as db:
+        if opened := project_files.get(db, key):
+            project_files.drop_passages(db, opened)
+            db.changed.erased |= bool(db.changed.texts)
 
 
 def _prefix(opened: Opened, path: Path) -> str:

@@ -199,7 +199,7 @@ class Workspaces(Part):
                     self._follower.add(tree, opened.key)
                     self._follower.arrange(tree)
                 else:
-                    indexing.keep_only(self.core, opened.key, [])
+                    indexing.erase(self.core, opened.key)
         except MemorydError as error:
             log.warning("could not reopen a project: %s", error)
 
@@ -211,7 +211,7 @@ class Workspaces(Part):
         with self._follower.tree(opened.folder).lock:
             if self._closing.pop(opened.key, None):
                 self._drop(opened)
-                indexing.keep_only(self.core, opened.key, [])
+                indexing.erase(self.core, opened.key)
 
     def _drop(self, opened: Opened) -> None:
         tree = self._follower.tree(opened.folder)
