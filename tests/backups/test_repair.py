@@ -146,3 +146,14 @@ def test_malformed_terms_and_vectors_are_made_anew_at_the_next_start(make_daemon
     wire.await_vectors()
     hits = wire.call("agent_memory_search", query="note")["results"]
     assert len(hits) == 8 and all(hit["match"]["meaning"] and hit["match"]["keywords"] for hit in hits)
+
+
+def test_a_record_that_cannot_be_read_heals_from_its_history(daemon, owner):
+    owner.add("quokka", id="a")
+    daemon.stop()
+    sql(daemon, "UPDATE memories SET body = '{}'")
+    wire, first = daemon.connect(), daemon.pid
+    with refused("storage"):
+        wire.call("agent_memory_get", id="a")
+    until(lambda: daemon.pid != first)
+    assert daemon.connect().contents() == ["quokka"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
+import apsw
 import msgspec
 
 from memoryd import keywords
@@ -34,7 +35,12 @@ class Stored(NamedTuple):
     @staticmethod
     def of(columns: Sequence[Any]) -> "Stored":
         row, id, access_count, accessed, worktree, body = columns
-        return Stored(row, id, access_count, accessed and _EPOCH + accessed * _MICROSECOND, worktree, decode(body))
+        try:
+            record = decode(body)
+        except (msgspec.DecodeError, TypeError, UnicodeError):
+            # The decoder's own message may quote the record, and would reach the log.
+            raise apsw.CorruptError(f"the record of row {row} is unreadable") from None
+        return Stored(row, id, access_count, accessed and _EPOCH + accessed * _MICROSECOND, worktree, record)
 
 
 def get(db: Db, partition: int, id: str) -> Stored | None:
