@@ -118,3 +118,9 @@ def test_accounts_domains_and_clients(daemon):
     daemon.run("domain", "delete", "Work", "--move-to", "user:42")
     assert texts(daemon.json("list")) == ["from before", "anonymous"]
     assert daemon.json("logout")["memoryScope"].startswith("local:")
+
+
+def test_an_id_of_another_partition_points_to_scope(daemon, owner):
+    owner.add("theirs", id="a", memoryScope="host:agent")
+    for command in (["show"], ["history"], ["restore"], ["edit", "--title", "T"], ["rm"]):
+        assert daemon.run(*command, "a", code=3).stderr.endswith("name that with --scope\n")

@@ -9,6 +9,7 @@ from memoryd.cli.parsing import Arguments, Commands, Parser, add_place, add_scop
 from memoryd.errors import BadParams, MemorydError, NotFound
 
 _WHOLE = "look in the whole partition, not only at this project"
+_ELSEWHERE = "; if it is in another partition, name that with --scope"
 
 
 def register(commands: Commands) -> None:
@@ -84,22 +85,20 @@ def list_memories(arguments: Arguments) -> None:
 
 def show(arguments: Arguments) -> None:
     """Print one memory in full."""
-    memory = asking.call("agent_memory_get", id=arguments.id, memoryScope=arguments.scope)
+    memory = _about_one("agent_memory_get", id=arguments.id, memoryScope=arguments.scope)
     output.result(arguments, memory, lambda: _print_memory(memory))
 
 
 def history(arguments: Arguments) -> None:
     """List a memory's versions."""
-    found = asking.call("agent_memory_history", id=arguments.id, memoryScope=arguments.scope)
+    found = _about_one("agent_memory_history", id=arguments.id, memoryScope=arguments.scope)
     rows = [(v["version"], output.local_time(v["updatedAt"]), v["change"], v["content"]) for v in found["versions"]]
     output.result(arguments, found, lambda: output.table(("VERSION", "TIME", "CHANGE", "TEXT"), rows))
 
 
 def restore(arguments: Arguments) -> None:
     """Bring back a hidden memory, or an earlier version."""
-    memory = asking.call(
-        "agent_memory_restore", id=arguments.id, version=arguments.version, memoryScope=arguments.scope
-    )
+    memory = _about_one("agent_memory_restore", id=arguments.id, version=arguments.version, memoryScope=arguments.scope)
     output.result(arguments, memory, f"Restored {memory['id']}")
 
 
@@ -110,8 +109,8 @@ def edit(arguments: Arguments) -> None:
     if arguments.text or not (changes or sys.stdin.isatty()):
         changes["content"] = asking.text(arguments.text)
     elif not changes:
-        changes["content"] = _in_editor(asking.call("agent_memory_get", **which)["content"])
-    memory = asking.call("agent_memory_update", **which, **changes)
+        changes["content"] = _in_editor(_about_one("agent_memory_get", **which)["content"])
+    memory = _about_one("agent_memory_update", **which, **changes)
     output.result(arguments, memory, f"Updated {memory['id']}")
 
 
@@ -124,7 +123,17 @@ def remove(arguments: Arguments) -> None:
     if deleted := len(ids) - len(missing):
         output.result(arguments, {"deleted": deleted}, f"Erased {output.counted(deleted)}")
     if missing:
-        raise NotFound(f"there is no memory with the id {', '.join(missing)}")
+        raise NotFound(f"there is no memory with the id {', '.join(missing)}{_ELSEWHERE}")
+
+
+def _about_one(method: str, **params: Any) -> Any:
+    try:
+        return asking.call(method, **params)
+    except NotFound as error:
+        # A version may be what is missing, and then the partition was the right one.
+        if "has no memory" in str(error):
+            raise NotFound(f"{error}{_ELSEWHERE}") from None
+        raise
 
 
 def _add_fields(parser: Parser) -> None:
