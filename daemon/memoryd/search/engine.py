@@ -1,7 +1,8 @@
 """Runs a search: embeds the query, filters, ranks, and reads the winners from the store."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from memoryd.config import Config
 from memoryd.embedding.model import Model
 from memoryd.errors import Unavailable
 from memoryd.keywords import queries
+from memoryd.keywords.queries import Query
 from memoryd.protocol.search import Backend, Match
 from memoryd.search import backends, ranking
 from memoryd.search.backlog import Backlog
@@ -65,18 +67,19 @@ class Engine:
             vector = None
         elif vector is None:
             vector = backends.quantise(model.embed_query(queries.narrowed(query)))
+        read = queries.read(query, datetime.now()) if query.strip() else None
         hits: list[Scored] = []
         pending = 0
         for partition, wanted in filters.items():
-            if model and vector is not None:
-                self._catch_up(model, partition)
-            with self.indexes.open(partition) as (db, index):
-                ranked = self._rank(db, index, query, vector, wanted, limit)
-                rows = index.rows.values[[each.slot for each in ranked]].tolist()
+            with self._caught_up(partition, None if vector is None else model) as (db, index):
+                ranked = self._rank(db, index, read, vector, wanted, limit)
+                rows = [index.rows.values.item(each.slot) for each in ranked]
                 found = memories.fetch(db, partition, rows)
                 pending += len(index.waiting())
             hits += [
-                Scored(partition, found[row], *each[1:]) for row, each in zip(rows, ranked, strict=True) if row in found
+                Scored(partition, found[row], score, match)
+                for row, (_, score, match) in zip(rows, ranked, strict=True)
+                if row in found
             ]
         hits.sort(key=lambda hit: -hit.score)
         return Outcome(hits[:limit], model is not None, pending)
@@ -88,29 +91,38 @@ class Engine:
             settings.put(db, "backend", backend)
         self.backend = backend
 
-    def _catch_up(self, model: Model, partition: int) -> None:
-        with self.indexes.open(partition) as (_, index):
+    @contextmanager
+    def _caught_up(self, partition: int, model: Model | None) -> Iterator[tuple[Db, Index]]:
+        """Open an index, after the model has embedded the few memories that may await it."""
+        with self.indexes.open(partition) as (db, index):
             waiting = index.waiting()
+            if not (model and len(waiting)):
+                yield db, index
+                return
         self.backlog.settle(model, waiting)
+        with self.indexes.open(partition) as opened:
+            yield opened
 
     def _rank(
-        self, db: Db, index: Index, query: str, vector: NDArray[np.int8] | None, wanted: Filter, limit: int
+        self, db: Db, index: Index, query: Query | None, vector: NDArray[np.int8] | None, wanted: Filter, limit: int
     ) -> list[Ranked]:
         passing = index.select(db, wanted)
-        if not query.strip():
+        if query is None:
             slots = np.flatnonzero(passing)
             newest = slots[np.argsort(index.created.values[slots], kind="stable")[::-1][:limit]]
             return [Ranked(slot, 0.0, Match()) for slot in newest.tolist()]
         meaning = None
         if vector is not None:
             meaning = Meaning(index.sketches.estimate(vector, len(index)), partial(self._cosines, db, index, vector))
-        return ranking.rank(Search.of(index, queries.read(query, datetime.now()), meaning, passing), limit)
+        return ranking.rank(Search.of(index, query, meaning, passing), limit)
 
     def _cosines(self, db: Db, index: Index, vector: NDArray[np.int8], slots: Slots) -> Scores:
         """For sorted slots, the best cosine of each one's chunks, or -1 if it has no vector."""
         rows = index.rows.values[slots]
+        owners, cosines = backends.comparer(self.backend)(db, rows, vector)
+        # As a rule each memory has one chunk.
+        if owners.tobytes() == rows.tobytes():
+            return cosines
         best = np.full(len(rows), -1, np.float32)
-        if len(rows):
-            owners, cosines = backends.comparer(self.backend)(db, rows, vector)
-            np.maximum.at(best, rows.searchsorted(owners), cosines)
+        np.maximum.at(best, rows.searchsorted(owners), cosines)
         return best
