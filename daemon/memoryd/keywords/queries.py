@@ -29,6 +29,8 @@ class Query(NamedTuple):
 
 def narrowed(text: str) -> str:
     """With the full-width letters, digits and signs of a Chinese or Japanese keyboard as plain ones."""
+    if text.isascii():
+        return text
     return _FULL_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
 
 

@@ -54,7 +54,7 @@ def weigh(query: str) -> dict[int, float]:
 
 def identifiers(text: str) -> set[int]:
     """The terms of the words that are code, each in its whole form."""
-    words = [word for _, word in _tokens(text) if not (word.isalpha() and word[1:].islower()) and _CODE.search(word)]
+    words = [word for _, word in _tokens(text) if not _is_plain(word) and _CODE.search(word)]
     return {term for word in words for term in _word_terms(word)[:1]}
 
 
@@ -70,6 +70,10 @@ def _tokens(text: str) -> list[tuple[str, str]]:
     return _TOKEN.findall(text)
 
 
+def _is_plain(word: str) -> bool:
+    return word.isalpha() and word[1:].islower()
+
+
 def _pairs(characters: str) -> list[str]:
     return [characters[at : at + 2] for at in range(len(characters) - 1)]
 
@@ -80,6 +84,8 @@ def _word_terms(word: str) -> tuple[int, ...]:
 
 def _split(word: str) -> tuple[int, ...]:
     """`--no-verify` gives itself, `no` and `verify`; `rotateRefreshToken` also gives `refreshtoken`."""
+    if _is_plain(word):
+        return (_term(word),)
     word = _CLITIC.sub("", word)
     forms = [word]
     for piece in _SEPARATOR.split(word) if not word.lower().endswith("n't") else ():
