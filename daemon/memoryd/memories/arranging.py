@@ -10,6 +10,8 @@ from memoryd.store import memories, mirrors, pairs, projects
 from memoryd.store.database import Db
 from memoryd.store.memories import Stored
 
+_OWN_WORDS = 0.9
+
 
 def newer_first(db: Db, hits: list[Scored], filters: Mapping[int, Filter]) -> list[Scored]:
     """The newer memory of a pair takes the older one's score, even if the query did not find it, unless the query
@@ -28,7 +30,10 @@ def newer_first(db: Db, hits: list[Scored], filters: Mapping[int, Filter]) -> li
     seen: set[int] = set()
     for hit in hits:
         newer_rows = [by_row.get(row) for row in successors.get(hit.stored.row, ())]
-        is_asked_for = _date_boost(hit) > max(map(_date_boost, newer_rows), default=0)
+        # A date that the memory's own text holds is its subject, not its time.
+        is_asked_for = hit.match.keywords < _OWN_WORDS and _date_boost(hit) > 2 * max(
+            map(_date_boost, newer_rows), default=0
+        )
         for row in _newest_first(hit.stored.row, {} if is_asked_for else successors, seen):
             if row == hit.stored.row:
                 arranged.append(hit)
