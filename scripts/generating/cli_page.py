@@ -11,7 +11,7 @@ _SHARED_FROM = 4
 
 
 def render(parser: argparse.ArgumentParser) -> str:
-    runnable = {name: each for name, each in subcommands(parser) if not _children(each)}
+    runnable = {name: each for name, each in subcommands(parser) if each.get_default("run")}
     uses = Counter(_row(action) for each in runnable.values() for action in _arguments(each) if action.option_strings)
     shared = [row for row, count in uses.items() if row and count >= _SHARED_FROM]
     blocks = [opening("cli.md"), "## Shared options", "\n".join(shared), "## Commands"]
@@ -38,6 +38,7 @@ def _children(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentPar
 
 def _arguments(parser: argparse.ArgumentParser) -> list[argparse.Action]:
     shown = [action for action in parser._actions if action.dest != "help" and action.help != argparse.SUPPRESS]
+    shown = [action for action in shown if not isinstance(action, argparse._SubParsersAction)]
     return sorted(shown, key=lambda action: bool(action.option_strings))
 
 

@@ -1,5 +1,7 @@
 """Moving memories, and migrating the anonymous profile to a user."""
 
+import json
+
 import apsw
 import pytest
 
@@ -26,6 +28,21 @@ def test_a_move_takes_history_tags_and_vectors_along(wire):
     with refused(-32602):
         move(wire, there, there)
     assert wire.contents() == ["stays"]
+
+
+def test_a_whole_move_takes_workspace_files_and_a_domains_name_along(daemon, owner, tmp_path):
+    theirs, own = "local:other/domain:pd_d", owner.call("agent_memory_index", content="mine")["memoryScope"]
+    lines = [{"type": "domain", "name": "Diary"}, {"content": "dear diary", "formatVersion": 1}]
+    (tmp_path / "in.jsonl").write_text("\n".join(json.dumps(line | {"memoryScope": theirs}) for line in lines))
+    advice = daemon.run("import", tmp_path / "in.jsonl").stdout.partition(": memoryd ")[2].split()
+    assert advice == ["move", theirs, f"{own}/domain:pd_d"]
+    owner.call(
+        "project_memory_append_entry", memoryScope=theirs, projectId="w", section="choices", content="Lined paper"
+    )
+    daemon.run(*advice)
+    assert [(each["name"], each["count"]) for each in owner.call("private_domain_list")["domains"]] == [("Diary", 1)]
+    assert "Lined paper" in owner.call("project_memory_summary", memoryScope=advice[2], projectId="w")["text"]
+    assert owner.contents() == ["mine"]
 
 
 @pytest.mark.parametrize("user_has_memories", [False, True], ids=["rename", "merge"])

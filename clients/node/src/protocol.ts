@@ -62,7 +62,7 @@ export interface Commands {
   agent_memory_clear_scope: { params: ClearParams; result: Cleared };
   /**
    * Move some or all memories of one partition to another, with their history. Where an id is taken, the memory that
-   * arrives gets a new one. For the owner only.
+   * arrives gets a new one. Without `ids`, open projects and workspace files go along. For the owner only.
    */
   agent_memory_move: { params: MoveParams; result: Moved };
   /**

@@ -106,7 +106,7 @@ impl Client {
     }
 
     /// Move some or all memories of one partition to another, with their history. Where an id is taken, the memory that
-    /// arrives gets a new one. For the owner only.
+    /// arrives gets a new one. Without `ids`, open projects and workspace files go along. For the owner only.
     pub fn agent_memory_move(&self, params: &MoveParams) -> Result<Moved> {
         self.call("agent_memory_move", params)
     }

@@ -89,7 +89,7 @@ def delete_domain(call: Call, params: DomainDeleteParams) -> DomainDeleted:
     key = accounts.require_domain(db, params.id)
     moved = cleared = 0
     if params.move_to:
-        moved = moving.merge(call.core, db, partitions.scope_of(db, key), params.move_to)
+        moved = moving.move(call.core, db, partitions.scope_of(db, key), params.move_to).moved
     elif params.clear:
         cleared = moving.clear(call.core, db, key)
     elif count := partitions.count(db, key):

@@ -33,8 +33,8 @@ def clear_scope(call: Call, params: ClearParams) -> Cleared:
 @command("agent_memory_move", Mode.WRITE, owner_only=True)
 def move(call: Call, params: MoveParams) -> Moved:
     """Move some or all memories of one partition to another, with their history. Where an id is taken, the memory that
-    arrives gets a new one."""
-    return moving.move(call.db, params.source, params.to, params.ids)
+    arrives gets a new one. Without `ids`, open projects and workspace files go along."""
+    return moving.move(call.core, call.db, params.source, params.to, params.ids)
 
 
 @command("agent_memory_rebuild", Mode.WRITE, owner_only=True)

@@ -14,8 +14,8 @@ def clear(core: Core, db: Db, partition: int) -> int:
     return bulk.clear(db, partition)
 
 
-def move(db: Db, source: str, target: str, ids: list[str] | None = None) -> Moved:
-    """Move the given memories, or all of them."""
+def move(core: Core, db: Db, source: str, target: str, ids: list[str] | None = None) -> Moved:
+    """Move the given memories, or else all that the partition holds, such as its projects and its domain's name."""
     if source == target:
         raise BadParams("the memories would move to the partition that they are in")
     key = partitions.find(db, source)
@@ -24,15 +24,14 @@ def move(db: Db, source: str, target: str, ids: list[str] | None = None) -> Move
         stored = memories.get(db, key, id)
         if stored is None or stored.worktree is not None:
             raise NotFound(f"{source} has no memory with the id {id}")
-    return Moved(moved=len(chosen), renamed=bulk.move(db, key, partitions.ensure(db, target), chosen))
-
-
-def merge(core: Core, db: Db, source: str, target: str) -> int:
-    """Move all that a partition holds, not only its memories. Returns how many memories that were."""
-    moved = move(db, source, target).moved
-    for part in core.parts.values():
-        part.partition_merged(db, partitions.find(db, source), partitions.find(db, target))
-    return moved
+    new_key = partitions.ensure(db, target)
+    renamed = bulk.move(db, key, new_key, chosen)
+    if ids is None:
+        for part in core.parts.values():
+            part.partition_merged(db, key, new_key)
+        if (name := domains.name_of(db, key)) and accounts.split(target)[1] and not domains.name_of(db, new_key):
+            domains.define(db, new_key, name)
+    return Moved(moved=len(chosen), renamed=renamed)
 
 
 def migrate(core: Core, db: Db, source: str, target: str) -> int:
@@ -46,10 +45,8 @@ def migrate(core: Core, db: Db, source: str, target: str) -> int:
             total += partitions.count(db, key)
             partitions.rename(db, key, new_scope)
             continue
-        total += merge(core, db, scope, new_scope)
+        total += move(core, db, scope, new_scope).moved
         partitions.redirect(db, key, new_key)
-        if name := domains.name_of(db, key):
-            if not domains.name_of(db, new_key):
-                domains.define(db, new_key, name)
+        if domains.name_of(db, key):
             domains.delete(db, key)
     return total

@@ -55,8 +55,10 @@ def _report(arguments: Arguments, done: dict[str, Any]) -> None:
         output.say(f"Redacted {output.counted(done['redacted'], 'secret', 'secrets')}")
     own = asking.call("agent_memory_whoami")["memoryScope"]
     for scope, count in done["scopes"].items():
-        if not arguments.scope and scope.startswith(("local:", "user:")) and scope.partition("/")[0] != own:
-            output.say(f"{scope} got {count:,}, and is not yours. To see them by default: memoryd move {scope} {own}")
+        account, slash, domain = scope.partition("/")
+        if not arguments.scope and scope.startswith(("local:", "user:")) and account != own:
+            advice = f"memoryd move {scope} {own}{slash}{domain}"
+            output.say(f"{scope} got {count:,}, and is not yours. To make them yours: {advice}")
 
 
 def _files(done: dict[str, Any]) -> str:
