@@ -9,6 +9,8 @@ import platform
 import re
 import tempfile
 import traceback
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -31,12 +33,16 @@ def run() -> None:
     for system in systems:
         if isinstance(system, others.Peer):
             _prepare(system)
-    with tempfile.TemporaryDirectory(prefix="memoryd-") as scratch:
+    # An interrupt ends the run with the figures so far.
+    with tempfile.TemporaryDirectory(prefix="memoryd-") as scratch, suppress(KeyboardInterrupt):
         trials = [measuring.Trial(system, Path(tempfile.mkdtemp(dir=scratch))) for system in systems]
         # The systems take turns at each step, so that the figures of a row are close in time.
         for step in steps:
-            for trial in trials:
-                trial.attempt(step)
+            if step is measuring.recall:
+                _recall_side_by_side(trials)
+            else:
+                for trial in trials:
+                    trial.attempt(step)
     results = {trial.system.name: trial.figures for trial in trials}
     print()
     rows.table(results)
@@ -45,6 +51,24 @@ def run() -> None:
     if not only:
         _CHART.parent.mkdir(exist_ok=True)
         _CHART.write_text(chart.draw(results))
+
+
+def _recall_side_by_side(trials: list[measuring.Trial]) -> None:
+    """Recall is not timed, so the systems may share the machine. memoryd's interfaces share stores, and take turns."""
+    ours = [trial for trial in trials if isinstance(trial.system, Memoryd)]
+    groups = [ours, *([trial] for trial in trials if trial not in ours)]
+    with ProcessPoolExecutor(len(groups)) as pool:
+        for group, results in zip(groups, pool.map(_recall, groups), strict=True):
+            for trial, figures in zip(group, results, strict=True):
+                trial.figures = figures
+
+
+def _recall(trials: list[measuring.Trial]) -> list[measuring.Figures]:
+    for trial in trials:
+        if isinstance(trial.system, others.Peer):
+            trial.system.timed = False
+        trial.attempt(measuring.recall)
+    return [trial.figures for trial in trials]
 
 
 def _prepare(peer: others.Peer) -> None:

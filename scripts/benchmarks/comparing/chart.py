@@ -9,7 +9,7 @@ _SHOWN = ("bare", "cmrc", "developer", "large", "write", "bulk", "warm", "ram", 
 _COLUMNS = 3
 _MARGIN = 24
 _PANEL_WIDTH, _PANEL_HEIGHT = 300, 152
-_LABEL_WIDTH, _BAR_WIDTH, _LINE = 122, 118, 19
+_LABEL_WIDTH, _BAR_WIDTH, _LINE = 136, 104, 19
 _STYLE = """
 text { font: 12px system-ui, sans-serif; fill: #57606a }
 .title, .own { font-weight: 600; fill: #1f2328 } .title { font-size: 13px } .hint { font-size: 11px }

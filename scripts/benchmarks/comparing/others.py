@@ -147,7 +147,7 @@ class MemPalace(Peer):
     requirements = ("mempalace==3.11.0", "tokenizers<1")
 
     def _settings(self, store: Path, home: Path) -> dict[str, str]:
-        return {"MEMPALACE_EMBEDDING_MODEL": "minilm", "MEMPALACE_EMBEDDING_THREADS": "0"}
+        return {"MEMPALACE_EMBEDDING_MODEL": "minilm", "MEMPALACE_EMBEDDING_THREADS": "0" if self.timed else "1"}
 
     def _server(self, store: Path) -> AbstractContextManager[Program]:
         return self._mcp(store, "mempalace-mcp", "--palace", store / "palace")
