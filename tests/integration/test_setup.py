@@ -29,7 +29,7 @@ FILES = {
     },
     "vscode": {
         f"{SETTINGS}/Code/User/mcp.json": '// Mine.\n{\n  "inputs": [],\n}\n',
-        ".copilot/hooks/memoryd.json": "{}\n",
+        ".copilot/hooks/memoryd.json": '{"version": 1}\n',
     },
 }
 
@@ -78,6 +78,13 @@ def test_it_keeps_the_rest_repeats_safely_and_can_be_removed(daemon, user, progr
 
     assert setup(daemon, program, "--remove")["memoryScope"] == f"host:{program}"
     assert snapshot(user) == before
+
+
+@pytest.mark.parametrize("program", ["claude-code", "codex", "vscode"])
+def test_removal_deletes_the_files_that_it_leaves_empty(daemon, user, program):
+    setup(daemon, program)
+    setup(daemon, program, "--remove")
+    assert snapshot(user) == {}
 
 
 def test_the_hook_that_it_writes_runs_in_a_bare_shell(make_daemon, user):

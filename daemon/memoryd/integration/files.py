@@ -41,12 +41,17 @@ def plan(path: Path, edit: Callable[[str], str]) -> Change | None:
 
 
 def apply(change: Change) -> None:
+    """A file that is left empty is deleted."""
     target = Path(os.path.realpath(change.path))
     if _read(target) != change.before:
         raise Conflict(f"another program changed {change.path} meanwhile; run this again")
     if target.exists() and not os.access(target, os.W_OK):
         raise Storage(f"cannot write {change.path}: it is read-only")
     try:
+        # A symlink, and the file behind it, are the user's own work.
+        if change.after.strip() in ("", "{}") and not change.path.is_symlink():
+            target.unlink()
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".memoryd-") as folder:
             draft = Path(folder) / target.name
