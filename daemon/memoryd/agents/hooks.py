@@ -27,6 +27,7 @@ from memoryd.tokens import clip_to_tokens
 _BRIEF_TOKENS = 1500
 _QUERY_END_TOKENS = 40
 _LONG_BYTES = 600
+_SAMPLE = "From now on, always read the token from the environment."
 _KEPT = timedelta(days=30)
 # No checksum is negative. This one says that the conversation's brief never reached it.
 _BRIEF_OWED = -1
@@ -55,6 +56,8 @@ def handle(core: Core, caller: Caller, params: HookParams) -> tuple[str, bool]:
     is_spooled = len(params.text.encode()) > _LONG_BYTES and event.put_off()
     if not is_spooled:
         event.capture()
+    if params.event == "start":
+        core.jobs.submit(event.warm_up)
     return text, is_spooled
 
 
@@ -115,6 +118,11 @@ class _Event:
             with suppress(Storage), self._core.store.write(durable=False) as db:
                 self._add(db, [_mark(" ".join(memory.content.split())) for memory in kept])
         return kept
+
+    def warm_up(self) -> None:
+        """Load what capture needs while the user types, so that the first prompt's hook need not wait for it."""
+        said = working.said(self._named, "user", _SAMPLE, self._at)
+        keeping.extract(self._core, said.content, said.role, said.preset)
 
     def put_off(self) -> bool:
         """Leave the capture in the spool, so that the agent need not wait for the model to read many sentences."""

@@ -25,13 +25,17 @@ class Loaded:
 
     def holds(self, note: Note) -> bool:
         """Whether the note is a part of one of the files, or a memory that is also written as a line of one."""
-        if note.path and (text := self._texts.get(os.path.realpath(note.path))) is not None:
-            return (note.line or 0) <= len(text.splitlines())
+        if note.path and (lines := self._lines.get(os.path.realpath(note.path))) is not None:
+            return (note.line or 0) <= lines
         content = note.content
         return any(
             content in text and re.search(rf"(?m)^\W*(?:\d+\. )?(?:\[.*?\] )?{re.escape(content)}(?! ?\w)", text)
             for text in self._texts.values()
         )
+
+    @cached_property
+    def _lines(self) -> dict[str, int]:
+        return {path: len(text.splitlines()) for path, text in self._texts.items()}
 
     @cached_property
     def _texts(self) -> dict[str, str]:

@@ -131,9 +131,9 @@ class Update(Tool):
     content: _Statement
 
     async def run(self, agent: Agent) -> str:
-        before = await agent.run("agent_memory_history", id=self.id)
+        before = await agent.run("agent_memory_get", id=self.id)
         # A captured memory's title is the start of its text, and would go on saying what is now wrong.
-        title = {"title": ""} if any(version.captured for version in before.versions[:1]) else {}
+        title = {"title": ""} if before.captured else {}
         await agent.run("agent_memory_update", id=self.id, content=self.content, **title)
         return f"Updated {self.id}"
 

@@ -64,7 +64,7 @@ class Reconsidering(Part):
         """Judge what a read of the partition must see judged. Call this outside any transaction."""
         with self.core.store.read() as db:
             waiting = pairs.unjudged(db, partition, _FEW + 1)
-            if not waiting or (len(waiting) > _FEW and vectors.pending(db, partition) > _BULK_BACKLOG):
+            if not waiting or (len(waiting) > _FEW and pairs.awaits_more_vectors_than(db, partition, _BULK_BACKLOG)):
                 return
         self._judge(partition)
 

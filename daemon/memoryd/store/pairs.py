@@ -48,6 +48,11 @@ def unjudged(db: Db, partition: int, limit: int) -> dict[int, int]:
     return dict(db.rows(sql, partition, limit))
 
 
+def awaits_more_vectors_than(db: Db, partition: int, count: int) -> bool:
+    sql = "SELECT 1 FROM backlog CROSS JOIN memories ON row = memory WHERE partition = ? LIMIT 1 OFFSET ?"
+    return bool(db.column(sql, partition, count))
+
+
 def partitions_unjudged(db: Db) -> list[int]:
     return db.column("SELECT DISTINCT partition FROM statements WHERE NOT judged")
 
