@@ -6,10 +6,11 @@ import statistics
 import time
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 import psutil
@@ -27,7 +28,8 @@ _SEARCHES = 100
 _WRITES = 50
 # No agent writes back to back, and a system that works after it has answered should be done before the next.
 _WRITE_PAUSE_SECONDS = 0.05
-_STARTS = 3
+_SEARCH_PAUSE_SECONDS = 0.02
+_STARTS = 5
 _SETTLE_SECONDS = 1
 _IDLE_SECONDS = 5
 _STEP_SECONDS = 300
@@ -67,6 +69,9 @@ def bulk(trial: Trial) -> None:
 def starts(trial: Trial) -> None:
     system, queries = trial.system, iter(corpus.queries())
     cold, first, later = [], [], []
+    # This start leaves the program compiled, and its files in RAM.
+    system.arrive(trial.small, next(queries))
+    system.stop(trial.small)
     for _ in range(_STARTS):
         cold.append(system.arrive(trial.small, next(queries)))
         if isinstance(system, Memoryd):
@@ -87,11 +92,7 @@ def one_client(trial: Trial) -> None:
         session.write(corpus.ANSWER)
         assert corpus.ANSWER in session.search(corpus.PARAPHRASE), "its model is not in use"
         figures["small"] = rig.p50(searches)
-        writes = []
-        for text in corpus.statements()[:_WRITES]:
-            time.sleep(_WRITE_PAUSE_SECONDS)
-            writes += rig.timings(session.write, [text])
-        figures["write"] = rig.p50(writes)
+        figures["write"] = rig.p50(_paced(session.write, corpus.statements()[:_WRITES], _WRITE_PAUSE_SECONDS))
         time.sleep(_SETTLE_SECONDS)
         processes = _processes([session])
         figures["ram"] = sum(each.memory_info().rss for each in processes) / 1e6
@@ -126,13 +127,11 @@ def during_bulk(trial: Trial) -> None:
         return
     queries, more = corpus.queries(), corpus.memories(3 * corpus.SMALL)[corpus.SMALL :]
     with trial.system.open(trial.small) as session, Client(trial.small) as loader, ThreadPoolExecutor(1) as pool:
-        idle, busy = _searches(session), []
+        session.search(queries[-1])
+        idle = _paced(session.search, queries[:_SEARCHES], _SEARCH_PAUSE_SECONDS)
         loading = pool.submit(rig.load, loader, more)
-        for query in queries[_SEARCHES:]:
-            if loading.done():
-                break
-            busy += rig.timings(session.search, [query])
-            time.sleep(0.02)
+        meanwhile = takewhile(lambda _: not loading.done(), queries[_SEARCHES:])
+        busy = _paced(session.search, meanwhile, _SEARCH_PAUSE_SECONDS)
         loading.result()
     trial.figures["busy"] = rig.p95(busy) / rig.p95(idle)
 
@@ -184,6 +183,14 @@ def _searches(session: Session) -> list[float]:
     for query in corpus.queries()[-3:]:
         assert session.search(query)
     return rig.timings(session.search, corpus.queries()[:_SEARCHES])
+
+
+def _paced(action: Callable[[str], object], texts: Iterable[str], pause: float) -> list[float]:
+    taken = []
+    for text in texts:
+        time.sleep(pause)
+        taken += rig.timings(action, [text])
+    return taken
 
 
 def _processes(sessions: list[Session]) -> list[psutil.Process]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from scripts.benchmarks.comparing import installing
 from scripts.benchmarks.comparing.corpus import Memory
@@ -45,8 +46,8 @@ class Peer:
 
     timed: bool = True
 
-    name = ""
-    requirements = ("",)
+    name: ClassVar[str]
+    requirements: ClassVar[tuple[str, ...]]
 
     @property
     def version(self) -> str:

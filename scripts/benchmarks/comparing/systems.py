@@ -31,7 +31,8 @@ class Session(Protocol):
 class System(Protocol):
     """A store is a folder, which may be copied while nothing runs on it."""
 
-    name: str
+    @property
+    def name(self) -> str: ...
 
     @property
     def version(self) -> str: ...
