@@ -47,6 +47,7 @@ def test_the_schema_has_every_reference_and_no_pattern_that_is_only_python():
 def test_usage_shows_what_is_required():
     parser = argparse.ArgumentParser()
     pack = parser.add_subparsers().add_parser("pack", description="Pack\n    things.")
+    pack.set_defaults(run=print)
     pack.add_argument("files", nargs="*")
     pack.add_argument("-n", "--count", default=3, help="how many (default: %(default)s)")
     pack.add_argument("--hidden", help=argparse.SUPPRESS)
