@@ -1,11 +1,13 @@
 """`memoryd ingest`, on transcripts in each documented shape."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
 from memoryd.integration.transcripts import zstd
-from tests.harness import repository
+from tests.agents.driving import hook
+from tests.harness import repository, until
 
 TIME = "2026-05-04T10:00:00Z"
 
@@ -65,6 +67,19 @@ def test_dialog_is_captured_once_and_all_else_is_passed_over(daemon, owner, app,
 
     owner.call("agent_memory_delete", id=kept[0]["id"])
     assert daemon.json("ingest")["created"] == 0
+
+
+def test_what_a_hook_captured_and_the_owner_erased_stays_erased(daemon, owner, app, tmp_path):
+    owner.call("host_bridge_bind", clientId="claude-code", binding="__works_root__")
+    hook(daemon, app, "UserPromptSubmit", "claude-code", "s", prompt=rule("pnpm"))
+    (kept,) = until(lambda: owner.call("agent_memory_list")["memories"])
+    line = claude(rule("pnpm"), app, timestamp=datetime.now(UTC).isoformat())
+    write(tmp_path / "claude/projects/-app/s.jsonl", [line])
+    owner.call("agent_memory_delete", id=kept["id"])
+    assert daemon.json("ingest")["created"] == 0
+
+    hook(daemon, app, "UserPromptSubmit", "claude-code", "s", prompt=rule("pnpm"))
+    assert until(owner.contents) == [kept["content"]]
 
 
 def test_it_follows_the_programs_binding_and_keeps_a_lost_folder_apart(daemon, owner, app, tmp_path):

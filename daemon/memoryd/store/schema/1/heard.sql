@@ -10,3 +10,9 @@ CREATE TABLE heard (
     id TEXT NOT NULL,
     PRIMARY KEY (partition, digest, place)
 ) WITHOUT ROWID;
+CREATE INDEX heard_by_memory ON heard (partition, id);
+
+-- A transcript dates a message a little after its hook does, so all that was said before an erasure counts as heard.
+CREATE TRIGGER heard_until_erased AFTER DELETE ON memories WHEN old.captured BEGIN
+    UPDATE heard SET said = max(said, unixepoch('subsec') * 1000000) WHERE partition = old.partition AND id = old.id;
+END;
