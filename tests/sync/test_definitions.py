@@ -1,5 +1,9 @@
 """Domains, projects and workspace files between machines."""
 
+import random
+
+import pytest
+
 from tests.harness import git, repository
 
 
@@ -11,9 +15,13 @@ def note(wire, content):
     return wire.call("project_memory_append_entry", projectId="novel", section="choices", content=content)["id"]
 
 
-def notes(wire):
+def entries(wire):
     sections = wire.call("project_memory_get", projectId="novel")["sections"]
-    return sorted(entry["content"] for section in sections for entry in section["entries"])
+    return [entry for section in sections for entry in section["entries"]]
+
+
+def notes(wire):
+    return sorted(entry["content"] for entry in entries(wire))
 
 
 def test_domains(machines, remote):
@@ -74,3 +82,52 @@ def test_workspace_files(machines, remote):
     note(b, "A new start")
     b.sync(), c.sync()
     assert notes(c) == ["A new start"]
+
+
+@pytest.mark.parametrize("order", ["ababc", "babac", "acbabc"])
+def test_a_removed_entry_beats_a_concurrent_edit_of_its_file(machines, remote, order):
+    a, b, _ = machines
+    gone, reworded = note(a, "First person"), note(a, "Past tense")
+    a.sync(), b.sync()
+    a.call("project_memory_remove_entry", projectId="novel", id=gone)
+    b.call("project_memory_update_entry", projectId="novel", id=reworded, content="Present tense")
+    note(b, "Short chapters")
+    for name in order:
+        machines["abc".index(name)].sync()
+    assert [notes(each) for each in machines] == [["Present tense", "Short chapters"]] * 3
+    assert not remote.holds("First person") and not remote.holds("Past tense")
+
+    note(b, "First person"), note(a, "No prologue")
+    a.sync(), b.sync(), a.sync()
+    assert notes(a) == notes(b) == ["First person", "No prologue", "Present tense", "Short chapters"]
+
+
+def test_an_erased_capture_stays_out_of_a_file_that_was_edited_elsewhere(machines, remote):
+    a, b, _ = machines
+    said = {"role": "user", "content": "From now on, always use tabs in this project.", "projectId": "novel"}
+    (kept,) = a.call("agent_memory_capture_dialog", **said)["memories"]
+    a.sync(), b.sync()
+    assert notes(b) == [kept["content"]]
+    a.call("agent_memory_delete", id=kept["id"])
+    note(b, "Short chapters")
+    b.sync(), a.sync(), b.sync()
+    assert notes(a) == notes(b) == ["Short chapters"] and not remote.holds("use tabs")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_entries_converge_in_any_order(machines, seed):
+    chance, wanted = random.Random(seed), set()
+    for number in range(40):
+        wire, roll = chance.choice(machines), chance.random()
+        if roll < 0.35:
+            note(wire, f"Note {number}")
+            wanted.add(f"Note {number}")
+        elif roll < 0.55 and (held := entries(wire)):
+            entry = chance.choice(held)
+            wire.call("project_memory_remove_entry", projectId="novel", id=entry["id"])
+            wanted.discard(entry["content"])
+        else:
+            wire.sync(chance.choice(["both", "both", "push", "pull"]))
+    for wire in machines * 2:
+        wire.sync()
+    assert [notes(each) for each in machines] == [sorted(wanted)] * 3

@@ -5,7 +5,15 @@ Only `read`, `edit` and `resolve` touch the disk. The rest works on a text witho
 
 from memoryd.document.completing import complete
 from memoryd.document.diagnostics import Diagnostic, Fix, diagnose
-from memoryd.document.entries import append_entry, find_entry, prune, remove_entry, update_entry
+from memoryd.document.entries import (
+    append_entry,
+    entry_ids,
+    find_entry,
+    prune,
+    remove_entry,
+    update_entry,
+    without_entries,
+)
 from memoryd.document.excerpts import Passage, passages, summary
 from memoryd.document.files import MAX_BYTES, File, edit, missing, read, resolve
 from memoryd.document.layout import Layout
@@ -51,6 +59,7 @@ __all__ = [
     "complete",
     "diagnose",
     "edit",
+    "entry_ids",
     "find_entry",
     "folds",
     "init",
@@ -69,4 +78,5 @@ __all__ = [
     "summary",
     "update_entry",
     "update_workflow",
+    "without_entries",
 ]

@@ -1,6 +1,6 @@
 """The edits that concern entries. Each takes a text and returns a Change, and touches no file."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from memoryd.document import words
@@ -74,6 +74,16 @@ def remove_entry(text: str | Layout, entry_id: str) -> Change:
     placed = _placed(layout, entry_id)
     edits = remove_lines(layout, [(placed.block.start, placed.block.end)])
     return Change(apply_edits(layout.text, edits), edits, removed=[placed.entry.content])
+
+
+def entry_ids(text: str) -> list[str]:
+    return [placed.entry.id for placed in Layout(text).entries]
+
+
+def without_entries(text: str, ids: Container[str]) -> str:
+    layout = Layout(text)
+    spans = [(placed.block.start, placed.block.end) for placed in layout.entries if placed.entry.id in ids]
+    return apply_edits(layout.text, remove_lines(layout, spans))
 
 
 def find_entry(text: str | Layout, section: str, content: str) -> Entry | None:

@@ -37,6 +37,7 @@ class Change(msgspec.Struct, kw_only=True, omit_defaults=True):
     life: _Counter = 0
     lamport: _Counter = 0
     parents: list[_VersionId] = []
+    added: dict[Key, _VersionId] = {}
     change: memories.Change = "updated"
     body: msgspec.Raw = _NO_BODY
 

@@ -1,13 +1,15 @@
 """Gives the daemon's own workspace files versions, and takes in those of other machines.
 
 A file travels whole, with the ids of its earlier versions. One that descends from the file here replaces it, and any
-other is merged into it, so that no entry is lost.
+other is merged into it. An entry that only one side has is new, unless the other side has seen the version that added
+it: then that side has removed it.
 """
 
 import secrets
 
 import msgspec
 
+from memoryd import document
 from memoryd.errors import MemorydError
 from memoryd.protocol.base import Id
 from memoryd.store import file_versions, partitions
@@ -35,7 +37,7 @@ def observe(link: Link) -> tuple[list[Change], list[Entry]]:
         for project in sorted(states.keys() | bodies.keys()):
             state, body = states.get(project), bodies.get(project, b"")
             if state is None or (body and state.digest != files.digest(body)):
-                before, state = state, _successor(state, files.digest(body))
+                before, state = state, _successor(state, body)
                 with link.core.store.write() as db:
                     file_versions.swap(db, key, project, before, state)
             entries.append(Entry("file", domain, project, state.version, state.life, 0, state.ancestors, state.digest))
@@ -50,7 +52,7 @@ def take(link: Link, change: Change) -> None:
     with core.store.write() as db:
         key = partitions.ensure(db, scope)
         own = file_versions.of_partition(db, key).get(project)
-    after = FileVersion(change.life, change.version, " ".join(change.parents), change.entry().digest)
+    after = FileVersion(change.life, change.version, " ".join(change.parents), change.entry().digest, change.added)
     file = next((each.read() for each in transferring.files_of(core, scope) if each.project == project), None)
     if text is None:
         if own and own.digest is not None:
@@ -58,12 +60,28 @@ def take(link: Link, change: Change) -> None:
     elif own and file and (change.life > own.life or _is_behind(own, file.text, change)):
         transferring.write(core, scope, project, text, file.revision)
     else:
-        transferring.merge(core, scope, project, text)
+        removed = _removed(own, document.entry_ids(file.text), change) if own and file else set()
+        transferring.merge(core, scope, project, text, removed)
+        if own and own.life == change.life:
+            seen_there = _lineage(change)
+            unseen = {id: version for id, version in own.added.items() if version not in seen_there}
+            after = after._replace(added={id: by for id, by in (change.added | unseen).items() if id not in removed})
         if own and own.life == change.life and own.version not in change.parents:
             # The next look at the file then gives it a version that descends from both.
             after = after._replace(ancestors=_joined(after.ancestors, own.ancestors, own.version), digest=_NO_TEXT)
     with core.store.write() as db:
         file_versions.swap(db, key, project, own, after)
+
+
+def _removed(own: FileVersion, held: list[str], change: Change) -> set[str]:
+    """The entries that either side had and let go. `held` are those of the file here, which may be ahead of `own`."""
+    seen_here, seen_there = {own.version, *own.ancestors.split()}, _lineage(change)
+    here = {id for id in change.added.keys() - held if change.added[id] in seen_here}
+    return here | {id for id in own.added.keys() - change.added if own.added[id] in seen_there}
+
+
+def _lineage(change: Change) -> set[str]:
+    return {change.version, *change.parents}
 
 
 def _is_behind(own: FileVersion, text: str, change: Change) -> bool:
@@ -85,11 +103,12 @@ def _bodies(link: Link, domain: str) -> dict[str, bytes]:
     return bodies
 
 
-def _successor(state: FileVersion | None, digest: int) -> FileVersion:
-    version = secrets.token_hex(12)
+def _successor(state: FileVersion | None, body: bytes) -> FileVersion:
+    version, digest, known = secrets.token_hex(12), files.digest(body), state.added if state else {}
+    added = {id: known.get(id, version) for id in document.entry_ids(msgspec.json.decode(body))}
     if state is None or state.digest is None:
-        return FileVersion(state.life + 1 if state else 0, version, "", digest)
-    return FileVersion(state.life, version, _joined(state.ancestors, state.version), digest)
+        return FileVersion(state.life + 1 if state else 0, version, "", digest, added)
+    return FileVersion(state.life, version, _joined(state.ancestors, state.version), digest, added)
 
 
 def _joined(*ancestors: str) -> str:
@@ -104,6 +123,7 @@ def _change(domain: str, project: str, state: FileVersion, body: bytes) -> Chang
         version=state.version,
         life=state.life,
         parents=state.ancestors.split(),
+        added=state.added,
         change="updated" if body else "deleted",
         body=files.body_of(body),
     )

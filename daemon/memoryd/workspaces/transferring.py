@@ -1,5 +1,6 @@
 """Lists, reads and writes the daemon's own workspace files, for backup, export and sync. No root's file is touched."""
 
+from collections.abc import Container
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -40,10 +41,14 @@ def write(core: Core, scope: str, project: str, text: str, revision: str | None 
     )[1]
 
 
-def merge(core: Core, scope: str, project: str, text: str) -> str:
-    """Add to a workspace file what the text has and it lacks. Returns the new revision."""
-    clean = Redactor(core)(text)
-    return core.part(Workspaces).edit(_open(core, scope, project), lambda old: document.merge(old, clean))[1]
+def merge(core: Core, scope: str, project: str, text: str, removed: Container[str] = ()) -> str:
+    """Add to a workspace file what the text has and it lacks, less the `removed` entries. Returns the new revision."""
+    clean = Redactor(core)(document.without_entries(text, removed))
+
+    def edit(old: str) -> document.Change:
+        return document.replace(old, document.merge(document.without_entries(old, removed), clean).text)
+
+    return core.part(Workspaces).edit(_open(core, scope, project), edit)[1]
 
 
 def remove(core: Core, scope: str, project: str) -> None:

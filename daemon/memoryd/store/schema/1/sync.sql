@@ -1,5 +1,6 @@
 -- The version of each workspace file that sync last saw. `ancestors` lists earlier versions, joined by spaces, and
--- `digest` is that of the text, or NULL once the file is erased.
+-- `digest` is that of the text, or NULL once the file is erased. `added` maps, as JSON, the id of each of the file's
+-- entries to the version that added it.
 CREATE TABLE file_versions (
     partition INTEGER NOT NULL REFERENCES partitions,
     project TEXT NOT NULL,
@@ -7,5 +8,6 @@ CREATE TABLE file_versions (
     version TEXT NOT NULL,
     ancestors TEXT NOT NULL,
     digest INTEGER,
+    added TEXT NOT NULL,
     PRIMARY KEY (partition, project)
 ) WITHOUT ROWID;
