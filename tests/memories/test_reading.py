@@ -75,3 +75,12 @@ def test_a_query_that_names_a_time_is_not_answered_with_a_later_memory(wire):
     wire.add("deploy failed", createdAt="2023-05-09T12:00:00Z")
     wire.add("The deploy failed")
     assert wire.find("deploy in May 2023")[0] == "deploy failed"
+
+
+def test_large_memories_end_a_page_early(owner):
+    for number in range(70):
+        owner.add("large " * 42_000, id=f"m{number}")
+    first = owner.call("agent_memory_list", limit=1000)
+    rest = owner.call("agent_memory_list", limit=1000, cursor=first["nextCursor"])
+    assert len(first["memories"]) == 66 and rest["nextCursor"] is None
+    assert [each["id"] for each in first["memories"] + rest["memories"]] == [f"m{n}" for n in reversed(range(70))]

@@ -26,7 +26,7 @@ export interface Commands {
    * active one goes back to what it was before its last edit.
    */
   agent_memory_restore: { params: RestoreParams; result: Memory };
-  /** List memories, newest first. Pass `nextCursor` as `cursor` until it is null. */
+  /** List memories, newest first. Pass `nextCursor` as `cursor` until it is null. A page ends early at 16 MiB. */
   agent_memory_list: { params: ListParams; result: Page };
   /** Count the active memories that a read of this place sees: in all, by tag and by project. */
   agent_memory_stats: { params: Placed; result: Stats };

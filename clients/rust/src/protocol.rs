@@ -49,7 +49,7 @@ impl Client {
         self.call("agent_memory_restore", params)
     }
 
-    /// List memories, newest first. Pass `nextCursor` as `cursor` until it is null.
+    /// List memories, newest first. Pass `nextCursor` as `cursor` until it is null. A page ends early at 16 MiB.
     pub fn agent_memory_list(&self, params: &ListParams) -> Result<Page> {
         self.call("agent_memory_list", params)
     }

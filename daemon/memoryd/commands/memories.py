@@ -99,7 +99,7 @@ def restore(call: Call, params: RestoreParams) -> Memory:
 
 @command("agent_memory_list", Mode.FREE, action="memory.list")
 def list_memories(call: Call, params: ListParams) -> Page:
-    """List memories, newest first. Pass `nextCursor` as `cursor` until it is null."""
+    """List memories, newest first. Pass `nextCursor` as `cursor` until it is null. A page ends early at 16 MiB."""
     with reading.snapshot(call.core, call.place) as db:
         return reading.page(call.core, db, call.place, params)
 

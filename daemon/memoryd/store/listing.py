@@ -1,6 +1,7 @@
 """Reads many memories at once: pages and counts."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ Position = tuple[int, int]
 AT_PLACE = "level = ? AND CASE level WHEN 'project' THEN project WHEN 'session' THEN session ELSE '' END = ?"
 
 _RARE = 1000
+_PAGE_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Selection:
 def page(
     db: Db, partition: int, selection: Selection, limit: int, after: Position | None = None
 ) -> tuple[list[Stored], Position | None]:
-    """Memories newest first, and the position to go on from if there are more."""
+    """Memories newest first, and the position to go on from if there are more. Large ones end a page early."""
     rare = next((tag for tag in selection.tags if _is_rare(db, partition, tag)), None)
     found = []
     for source, values in _sources(partition, selection, rare):
@@ -61,8 +63,10 @@ def page(
         found += db.rows(sql, *values, limit + 1)
     found.sort(reverse=True)
     rows = [row for _, _, row in found[:limit]]
-    stored = memories.fetch(db, partition, rows)
-    return [stored[row] for row in rows], found[limit - 1][:2] if len(found) > limit else None
+    sql = "SELECT octet_length(body) FROM json_each(?) CROSS JOIN memories ON row = value ORDER BY key"
+    count = max(1, sum(total <= _PAGE_BYTES for total in accumulate(db.column(sql, memories.as_json(rows)))))
+    stored = memories.fetch(db, partition, rows[:count])
+    return [stored[row] for row in rows[:count]], found[count - 1][:2] if len(found) > count else None
 
 
 def stats(db: Db, partition: int, selection: Selection) -> Stats:
