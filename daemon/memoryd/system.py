@@ -77,6 +77,17 @@ def peer_pid(link: socket.socket) -> int:
     return int.from_bytes(link.getsockopt(level, option, size)[:4], sys.byteorder)
 
 
+def is_alive(pid: int) -> bool:
+    import psutil
+
+    try:
+        return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
+    except psutil.AccessDenied:
+        return True
+    except (psutil.Error, OverflowError):
+        return False
+
+
 def is_other_user(near_port: int, far_port: int) -> bool:
     """Whether the far end of a loopback TCP connection is known to be another user's. Only Linux tells."""
     for table in Path("/proc/net").glob("tcp*"):

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from memoryd import config, system
+from memoryd import config, drafts, system
 from memoryd.errors import BadParams, Storage
 from memoryd.home import Home
 from memoryd.store import journal, migrations, salvage, snapshots
@@ -84,15 +84,11 @@ def _salvage(home: Home, draft: Path) -> salvage.Salvaged:
 
 @contextmanager
 def _draft(home: Home) -> Iterator[Path]:
-    draft = home.path / "draft.db"
     try:
-        journal.remove(draft)
-        with journal.reporting():
+        with drafts.beside(home.database) as draft, journal.reporting():
             yield draft
     except (OSError, journal.Unusable) as error:
         raise Storage(f"cannot write a new database in {home.path}: {error}") from error
-    finally:
-        journal.remove(draft)
 
 
 def _swap(home: Home, draft: Path, *, keep: bool) -> Path | None:

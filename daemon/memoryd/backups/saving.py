@@ -1,12 +1,10 @@
 """Writes the backup that the owner asks for."""
 
-import os
-import tempfile
 from pathlib import Path
 
-from memoryd import system
+from memoryd import drafts
 from memoryd.core import Core
-from memoryd.errors import BadParams, Conflict, Storage
+from memoryd.errors import BadParams, Conflict
 from memoryd.store import partitions, snapshots
 from memoryd.workspaces import locating, transferring
 
@@ -21,14 +19,5 @@ def save(core: Core, target: Path) -> int:
         scopes = list(partitions.everything(db))
     paths = [file.path for scope in scopes for file in transferring.files_of(core, scope)]
     files = ((str(path.relative_to(locating.workspaces_folder(core))), path.read_bytes()) for path in paths)
-    try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".memoryd-") as folder:
-            draft = Path(folder, "backup")
-            draft.touch(mode=0o600)
-            with core.store.read() as db:
-                count = snapshots.write(db, draft, files)
-            os.replace(draft, target)
-        system.sync_to_disk(target.parent)
-    except OSError as error:
-        raise Storage(f"cannot write {target}: {error.strerror}") from error
-    return count
+    with drafts.replacing(target) as draft, core.store.read() as db:
+        return snapshots.write(db, draft, files)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from memoryd import system
 from memoryd.client import launch
 from memoryd.client.channel import Channel, Disconnected, Message
 from memoryd.client.handshake import Handshake
@@ -46,7 +47,7 @@ class Forwarder:
             try:
                 return self._exit_codes.get(timeout=_POLL_SECONDS)
             except queue.Empty:
-                if os.getppid() != self._parent or (self._editor and not _is_alive(self._editor)):
+                if os.getppid() != self._parent or (self._editor and not system.is_alive(self._editor)):
                     return 0
 
     def _carry_up(self, incoming: Iterable[bytes | Oversized]) -> None:
@@ -74,7 +75,7 @@ class Forwarder:
         if message.get("method") == "initialize" and isinstance(message.get("params"), dict):
             editor = message["params"].get("processId")
             # An editor outside our container names a process that we cannot see.
-            if isinstance(editor, int) and editor > 0 and _is_alive(editor):
+            if isinstance(editor, int) and editor > 0 and system.is_alive(editor):
                 self._editor = editor
 
     def _send(self, body: bytes, message: Message, *, retry: bool = True) -> None:
@@ -172,14 +173,3 @@ def _parse(body: bytes) -> Message:
     except (ValueError, RecursionError):
         return {}
     return message if isinstance(message, dict) else {}
-
-
-def _is_alive(pid: int) -> bool:
-    import psutil
-
-    try:
-        return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
-    except psutil.AccessDenied:
-        return True
-    except (psutil.Error, OverflowError):
-        return False

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from memoryd import redaction, system
+from memoryd import drafts, redaction, system
 from memoryd.home import Home
 
 
@@ -16,17 +16,16 @@ def leave(home: Home, event: dict[str, Any]) -> None:
     home.create()
     system.make_private_folder(folder)
     body = json.dumps(event | {"text": redaction.redact(event["text"])[0]}).encode()
-    draft = folder / f"{time.time_ns()}-{os.getpid()}.part"
-    try:
+    path = folder / f"{time.time_ns()}-{os.getpid()}.json"
+    with drafts.beside(path) as draft:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             file.write(body)
-        draft.rename(draft.with_suffix(".json"))
-    finally:
-        draft.unlink(missing_ok=True)
+        draft.rename(path)
 
 
 def waiting(home: Home) -> list[Path]:
-    """The events' files, oldest first."""
+    """The events' files, oldest first. What a killed hook left half written is removed."""
+    drafts.sweep(_folder(home))
     return sorted(_folder(home).glob("*.json"))
 
 

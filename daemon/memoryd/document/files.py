@@ -4,7 +4,6 @@ import fcntl
 import hashlib
 import os
 import re
-import secrets
 import shutil
 import stat
 from codecs import BOM_UTF8
@@ -15,6 +14,7 @@ from pathlib import Path
 
 import msgspec
 
+from memoryd import drafts
 from memoryd.document.model import Change
 from memoryd.document.times import to_wire
 from memoryd.errors import Conflict, Forbidden, Limit, Storage
@@ -150,9 +150,8 @@ def _locked(folder: Path) -> Iterator[int]:
 @contextmanager
 def _staged(before: File, data: bytes) -> Iterator[Path]:
     """The new content on disk beside the file, with the file's owner, permissions and extended attributes."""
-    staged = before.target.with_name(f".memoryd-{secrets.token_hex(6)}.tmp")
     mode = 0o600 if before.exists else 0o666
-    try:
+    with drafts.beside(before.target) as staged:
         with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             # The file may be missing by now, which the check before the rename notices.
             with suppress(FileNotFoundError):
@@ -166,5 +165,3 @@ def _staged(before: File, data: bytes) -> Iterator[Path]:
             stream.flush()
             os.fsync(stream.fileno())
         yield staged
-    finally:
-        staged.unlink(missing_ok=True)

@@ -3,12 +3,11 @@
 import difflib
 import os
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from memoryd import redaction
+from memoryd import drafts, redaction
 from memoryd.errors import BadParams, Conflict, Storage
 
 _BOM = "\ufeff"
@@ -52,17 +51,10 @@ def apply(change: Change) -> None:
         if change.after.strip() in ("", "{}") and not change.path.is_symlink():
             target.unlink()
             return
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".memoryd-") as folder:
-            draft = Path(folder) / target.name
-            draft.touch(0o600)
-            with draft.open("wb") as file:
-                file.write(change.after.encode())
-                file.flush()
-                os.fsync(file.fileno())
+        with drafts.replacing(target) as draft:
+            draft.write_bytes(change.after.encode())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
     except OSError as error:
         raise Storage(f"cannot write {change.path}: {error.strerror}") from error
 

@@ -15,7 +15,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import msgspec
 
-from memoryd import __version__, config, system
+from memoryd import __version__, config, drafts, system
 from memoryd.backups import replacing
 from memoryd.core import Core
 from memoryd.dispatch.running import Dispatcher
@@ -85,6 +85,7 @@ def _take_lock(home: Home) -> int | None:
 
 def _open_store(home: Home) -> Store:
     """A database that was found damaged is repaired here if that loses nothing. If not, it only serves reads."""
+    drafts.sweep(home.path)
     replacing.require_present(home)
     is_damaged = home.damage_mark.exists() and not replacing.heal(home)
     return Store(home.database, is_damaged=is_damaged)

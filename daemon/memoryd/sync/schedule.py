@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 import msgspec
 from msgspec.structs import replace
 
+from memoryd import drafts
 from memoryd.config.sync import Sync
 from memoryd.core import Core, Part
 from memoryd.errors import Cancelled, MemorydError, Storage, Unavailable
@@ -17,7 +18,6 @@ from memoryd.protocol.sync import Synced, SyncParams
 from memoryd.scopes import accounts
 from memoryd.store import file_versions, settings
 from memoryd.store.database import Db
-from memoryd.transfer import private_files
 
 log = logging.getLogger(__name__)
 
@@ -67,8 +67,8 @@ class Schedule(Part):
     def configure(self, chosen: Sync | None) -> None:
         """Keep these settings, or with None go back to the config's."""
         if chosen:
-            with private_files.replacing(self._path) as stream:
-                stream.write(msgspec.json.encode(chosen))
+            with drafts.replacing(self._path) as draft:
+                draft.write_bytes(msgspec.json.encode(chosen))
         else:
             self._path.unlink(missing_ok=True)
         self.settings = chosen or self.core.config.sync

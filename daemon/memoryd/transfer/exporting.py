@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from memoryd import drafts
 from memoryd.core import Core
 from memoryd.errors import BadParams, Forbidden
 from memoryd.memories import reading
@@ -13,7 +14,7 @@ from memoryd.protocol.memories import Memory
 from memoryd.protocol.transfer import Exported, TransferParams
 from memoryd.scopes import accounts
 from memoryd.store import bulk, domains, memories, partitions, travelling
-from memoryd.transfer import lines, markdown, private_files, project_links
+from memoryd.transfer import lines, markdown, project_links
 from memoryd.transfer.lines import DomainLine, Progress, ProjectLine, WorkspaceLine
 from memoryd.workspaces import locating, transferring
 
@@ -31,7 +32,7 @@ def export(core: Core, params: TransferParams, progress: Progress) -> Exported:
         total = sum(partitions.count(db, key) for key in chosen.values())
     done = Exported(count=0, files=0)
     progress(0)
-    with private_files.replacing(path) as stream:
+    with drafts.replacing(path) as draft, draft.open("wb") as stream:
         # A new home takes over the first anonymous profile that it imports, so this home's own goes first.
         for scope in sorted(chosen, key=lambda scope: accounts.split(scope)[0] != own):
             for number, line in enumerate(_lines_of(core, scope, chosen[scope])):

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from memoryd import drafts
 from memoryd.core import Core
 from memoryd.workspaces.trees import Tree
 from memoryd.workspaces.watching import Watcher
@@ -44,6 +45,7 @@ class Follower:
     def add(self, tree: Tree, key: int) -> None:
         """Under the tree's lock, index it for a holder. Call `arrange` and then `refresh` afterwards."""
         if not tree.holders:
+            drafts.sweep(Path(os.path.realpath(tree.location.path)).parent)
             tree.scan()
             tree.trace()
         tree.add(key)
