@@ -20,7 +20,8 @@ def estimate_tokens(text: str) -> int:
 
 def clip_to_tokens(text: str, budget: int) -> str:
     """The text if it fits the budget, or else as much of its start as fits with an ellipsis."""
-    if len(text) <= 4 * budget and estimate_tokens(text) <= budget:
+    # No byte counts for more than one token.
+    if len(text) <= 4 * budget and (len(text.encode(errors="replace")) <= budget or estimate_tokens(text) <= budget):
         return text
     fits, too_long = 0, min(len(text), 4 * budget)
     while too_long - fits > 1:

@@ -206,6 +206,8 @@ class Store:
         db.pragma("temp_store", "memory")
         db.pragma("cache_size", -4000)
         db.pragma("journal_size_limit", 8 << 20)
+        # A sync costs less once the WAL is overwritten and no longer grows, which a short one is after a few writes.
+        db.pragma("wal_autocheckpoint", 128)
         return db
 
     def _empty_wal(self) -> None:
