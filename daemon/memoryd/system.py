@@ -136,6 +136,14 @@ def allow_many_connections() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(hard, _OPEN_FILES), hard))
 
 
+def release_free_memory() -> None:
+    """glibc keeps what a burst of work has freed, unless it is asked."""
+    import ctypes
+
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
 def detach() -> None:
     """Leave the process tree of whoever started us, since editors kill a language server's descendants."""
     if os.fork():

@@ -43,3 +43,22 @@ def test_a_real_failure_is_raised_and_frees_its_lane(lanes):
     with pytest.raises(ZeroDivisionError):
         lanes.map(lambda unit, run: 1 / unit, [0, 0, 0])
     assert lanes.map(lambda unit, run: 1 / unit, [1, 2]) == [1, 0.5]
+
+
+def pairings(lanes, count):
+    paired = []
+    for _ in range(count):
+        with lanes.query() as run:
+            paired.append(run.paired)
+    return paired
+
+
+def test_a_query_gets_two_cores_only_while_they_are_free(lanes, monkeypatch):
+    waited = [0.0]
+    monkeypatch.setattr("memoryd.embedding.lanes._waited", lambda: waited[0])
+    assert pairings(lanes, 6) == [False] * 4 + [True] * 2
+    assert lanes.map(lambda unit, run: (run.paired, pairings(lanes, 1)), ["bulk"]) == [(False, [False])]
+    with lanes.query() as first, lanes.query() as second:
+        assert (first.paired, second.paired) == (True, False)
+        waited[0] += 0.01
+    assert pairings(lanes, 25) == [False] * 24 + [True]

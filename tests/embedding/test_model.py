@@ -9,11 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 from memoryd.embedding import prepared
 from memoryd.embedding.bpe import Bpe
+from memoryd.embedding.encoders import Run
 from memoryd.embedding.model import unit_length
+from tests.harness import until
 
 TEXTS = json.loads(Path(__file__).with_name("reference_texts.json").read_bytes())
 REFERENCE = dict(np.load(Path(__file__).with_name("reference.npz")))
@@ -78,6 +81,13 @@ def test_any_text_gets_a_unit_vector(model):
 def test_a_vector_does_not_depend_on_its_batch(model):
     alone = np.array([model.embed_query(text) for text in TEXTS])
     assert (model.embed(TEXTS) * alone).sum(axis=1).min() > 0.995
+
+
+def test_two_cores_give_the_same_vector_and_then_rest(granite):
+    encoder = granite._encoder
+    ids = [encoder.tokenize("使用 PostgreSQL 而非 MySQL, and say why", 256)]
+    assert np.allclose(encoder.encode(ids, Run(paired=True)), encoder.encode(ids, Run()), atol=1e-4)
+    until(lambda: psutil.Process().cpu_percent(0.1) < 20)
 
 
 def test_queries_that_interrupt_bulk_work_lose_none_of_it(granite):

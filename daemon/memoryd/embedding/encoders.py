@@ -3,6 +3,7 @@
 import mmap
 import os
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -29,17 +30,22 @@ Batch = Sequence[list[int]]
 
 
 class Run:
-    """One pass through a graph, which another thread may stop between two operators."""
+    """One pass through a graph, which another thread may stop between two operators. A `paired` one may use two
+    cores."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, paired: bool = False) -> None:
+        self.paired = paired
         self.options = onnxruntime.RunOptions()
         self.options.log_severity_level = _SILENT
 
     def output(self, session: Any, name: str, inputs: Mapping[str, NDArray[Any]]) -> Floats:
         # The arena saves a tenth of the time, but would keep the peak of a long text for good.
         if max(each.shape[1] for each in inputs.values()) > _ORDINARY_TOKENS:
-            self.options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+            self.release_afterwards()
         return np.asarray(session.run([name], inputs, self.options)[0], np.float32)
+
+    def release_afterwards(self) -> None:
+        self.options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
     def stop(self) -> None:
         self.options.terminate = True
@@ -64,6 +70,7 @@ class BuiltEncoder:
 
     def __init__(self, folder: Path, graph: Path | bytes) -> None:
         self.session = _session(graph)
+        self._graph = graph
         self._bpe = Bpe(folder)
         with (folder / TOKEN_TABLE).open("rb") as file:
             self._mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -75,7 +82,7 @@ class BuiltEncoder:
         return self._bpe.encode(text, limit)
 
     def encode(self, batch: Batch, run: Run) -> Floats:
-        return run.output(self.session, "vectors", self.inputs(batch))
+        return run.output(self._paired_session if run.paired else self.session, "vectors", self.inputs(batch))
 
     def inputs(self, batch: Batch) -> dict[str, Floats]:
         ids, present = _padded(batch)
@@ -89,6 +96,11 @@ class BuiltEncoder:
             "global": padding,
             "local": padding + self._out_of_reach[:length, :length],
         }
+
+    @cached_property
+    def _paired_session(self) -> Any:
+        """A session's threads are fixed, and each session has its own copy of the weights."""
+        return _session(self._graph, threads=2)
 
 
 class ShippedEncoder:
@@ -135,10 +147,11 @@ class ShippedEncoder:
                 return states.mean(axis=1, where=present[..., None])
 
 
-def _session(graph: Path | bytes) -> Any:
-    """Open a session that runs on its caller's thread alone, so that it has no threads to spin when idle."""
+def _session(graph: Path | bytes, threads: int = 1) -> Any:
+    """The caller's thread is one of the `threads`. The others spin during a run, and sleep between runs."""
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = _SILENT
     # A memory pattern would be kept for every shape of input.
     options.enable_mem_pattern = False

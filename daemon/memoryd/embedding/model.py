@@ -38,9 +38,9 @@ class Model:
 
     def embed_query(self, text: str) -> Floats:
         """Return the vector of a query's first QUERY_TOKENS tokens, ahead of any bulk work."""
-        with self._lanes.query():
+        with self._lanes.query() as run:
             ids = self._tokenize(self._encoder.query_prefix + text, QUERY_TOKENS)
-            return self._centred(self._encoder.encode([ids], Run())[0])
+            return self._centred(self._encoder.encode([ids], run)[0])
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """Return a row for each text. Pass long text through `chunks` first, or only its start counts."""
@@ -51,6 +51,12 @@ class Model:
         for unit, result in zip(units, results, strict=True):
             raw[unit] = result
         return self._centred(raw)
+
+    def release(self) -> None:
+        """Give back the working memory of bulk work, which onnxruntime does only at the end of a run."""
+        run = Run()
+        run.release_afterwards()
+        self._encoder.encode([self._tokenize("", QUERY_TOKENS)], run)
 
     def chunks(self, text: str) -> list[str]:
         return chunking.split(text)

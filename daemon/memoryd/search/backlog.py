@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from memoryd import system
 from memoryd.config.core import Embedding
 from memoryd.embedding.loader import Loader
 from memoryd.embedding.model import Model
@@ -92,12 +93,17 @@ class Backlog:
         """Newest first, so that a single write does not wait behind a bulk load."""
         if self.loader.model:
             self.model()
+        model, count = None, 0
         while not self._closed.is_set():
             with self._store.read() as db:
                 jobs = vectors.waiting(db, vectors.newest_waiting(db, _BATCH))
             if not (jobs and (model := self.model())):
-                return
+                break
             self._embed(model, _leading(jobs, _FEW_CHARACTERS) or jobs[:1])
+            count += len(jobs)
+        if model and count > _FEW_MEMORIES:
+            model.release()
+            system.release_free_memory()
 
     def _embed(self, model: Model, jobs: list[Waiting]) -> None:
         chunks = [model.chunks(job.text) for job in jobs]

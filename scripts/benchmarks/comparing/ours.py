@@ -94,7 +94,7 @@ class _Agent:
 
     def search(self, query: str) -> list[str]:
         answer = self.program.tool("memory_search", query=query, limit=HITS)
-        return re.findall(r"(?ms)^- \[.*?\] (.*?)(?=\n[-<])", answer)
+        return [hit.replace("&lt;", "<") for hit in re.findall(r"(?ms)^- \[.*?\] (.*?)(?=\n[-<])", answer)]
 
     def write(self, text: str) -> None:
         self.program.tool("memory_add", content=text)
