@@ -1,5 +1,6 @@
 import json
 import stat
+from pathlib import Path
 
 from markdown_it import MarkdownIt
 
@@ -84,3 +85,10 @@ def test_bad_destinations_are_refused(wire, shared_daemon, tmp_path):
     ]:
         with refused(kind):
             wire.call("agent_memory_export", path=str(path))
+
+
+def test_a_workspace_file_is_not_exported_garbled(owner, tmp_path):
+    owner.call("project_memory_init", projectId="novel")
+    Path(owner.call("project_memory_get", projectId="novel")["path"]).write_bytes("# 标题\n".encode("gbk"))
+    with refused("conflict", "AGENTS.md: it is not UTF-8"):
+        owner.call("agent_memory_export", path=str(tmp_path / "all.jsonl"))

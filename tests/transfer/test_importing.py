@@ -1,4 +1,6 @@
 import json
+import os
+import time
 
 import pytest
 
@@ -157,3 +159,38 @@ def test_a_folder_of_notes(wire, tmp_path):
     (folder / "coffee.md").write_text(NOTE.replace("morning", "evening"))
     assert counts(wire.call("agent_memory_import", path=str(folder))) == (0, 1, 3)
     assert counts(wire.call("agent_memory_import", path=str(folder.rename(tmp_path / "moved")))) == (0, 0, 4)
+
+
+def test_importing_notes_again_keeps_edits_of_the_sections_that_did_not_change(wire, tmp_path):
+    note = tmp_path / "note.md"
+    note.write_text("# A\n\nfirst\n\n# B\n\nsecond\n")
+    wire.call("agent_memory_import", path=str(note), memoryScope=wire.scope)
+    ids = {each["content"]: each["id"] for each in wire.call("agent_memory_list")["memories"]}
+    wire.call("agent_memory_update", id=ids["first"], content="corrected")
+    for later, text in enumerate(("changed", "second"), 1):
+        note.write_text(f"# A\n\nfirst\n\n# B\n\n{text}\n")
+        os.utime(note, (time.time() + later,) * 2)
+        assert counts(wire.call("agent_memory_import", path=str(note), memoryScope=wire.scope)) == (0, 1, 1)
+        assert sorted(wire.contents()) == sorted(["corrected", text])
+
+
+def test_a_time_that_lies_ahead_does_not_undo_an_edit(wire, tmp_path):
+    path = tmp_path / "ahead.jsonl"
+    path.write_text('{"id": "a", "content": "tea", "updatedAt": "2999-01-01T00:00:00Z"}')
+    wire.call("agent_memory_import", path=str(path), memoryScope=wire.scope)
+    wire.call("agent_memory_update", id="a", content="coffee")
+    assert counts(wire.call("agent_memory_import", path=str(path), memoryScope=wire.scope)) == (0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("note", "content"),
+    [
+        ("# Never deploy on Friday\n\n## Use pnpm\n", "Never deploy on Friday\nUse pnpm"),
+        ("---\nname: role\ndescription: A data scientist\n---\n", "A data scientist"),
+        ("- [style] The brand colour is #ff6600 #design\n", "The brand colour is #ff6600"),
+    ],
+)
+def test_no_text_of_a_note_is_dropped(wire, tmp_path, note, content):
+    (tmp_path / "note.md").write_text(note)
+    wire.call("agent_memory_import", path=str(tmp_path / "note.md"), memoryScope=wire.scope)
+    assert wire.contents() == [content]

@@ -8,7 +8,7 @@ import msgspec
 
 from memoryd import drafts
 from memoryd.core import Core
-from memoryd.errors import BadParams, Forbidden
+from memoryd.errors import BadParams, Conflict, Forbidden
 from memoryd.memories import reading
 from memoryd.protocol.memories import Memory
 from memoryd.protocol.transfer import Exported, TransferParams
@@ -61,7 +61,10 @@ def _lines_of(core: Core, scope: str, partition: int) -> Iterator[_Line]:
         yield from (reading.present(core, scope, stored) for stored in page if stored)
     yield from links
     for file in files:
-        yield WorkspaceLine(memory_scope=scope, project_id=file.project, text=file.read().text)
+        read = file.read()
+        if read.problem and "\N{REPLACEMENT CHARACTER}" in read.text:
+            raise Conflict(f"nothing was exported, because of {file.path}: {read.problem}")
+        yield WorkspaceLine(memory_scope=scope, project_id=file.project, text=read.text)
 
 
 def _as_json(line: _Line) -> bytes:

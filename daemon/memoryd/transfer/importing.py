@@ -25,6 +25,8 @@ from memoryd.workspaces import transferring
 _BATCH = 500
 _BATCH_CHARACTERS = 1 << 20
 _MOST_SKIPPED = 10_000
+# A note's time is its whole file's. This tells whether one section has changed since it was last imported.
+_NOTE_HASH = "noteHash"
 
 _Outcome = Literal["created", "updated", "unchanged", "older"]
 
@@ -62,6 +64,8 @@ class _Importer:
         if isinstance(line, MemoryLine):
             record, count = writing.redacted(self._core, line.record(datetime.now(UTC)))
             self.result.redacted += count
+            if item.file is not None:
+                record.metadata[_NOTE_HASH] = _hash(record.content, record.title, record.category, *record.tags)
             self._batch.append((line, record, line.id is None or item.file is not None))
             self._characters += len(record.content)
             if len(self._batch) >= _BATCH or self._characters >= _BATCH_CHARACTERS:
@@ -166,10 +170,14 @@ def _store(db: Db, partition: int, id: str, line: MemoryLine, record: Record) ->
     current = stored.record
     if line.created_at is None:
         record = replace(record, created_at=current.created_at)
-    if _same(record, current):
+    if _same(record, current) or record.metadata.get(_NOTE_HASH, "") == current.metadata.get(_NOTE_HASH):
+        return "unchanged"
+    history = (memories.decode(each.body) for each in versions.history(db, partition, id) if each.body)
+    twins = [earlier for earlier in history if _same(record, earlier)]
+    if any(earlier.updated_at == line.updated_at for earlier in twins):
         return "unchanged"
     if line.updated_at is None or line.updated_at <= current.updated_at:
-        if any(each.body and _same(record, memories.decode(each.body)) for each in versions.history(db, partition, id)):
+        if twins:
             return "unchanged"
         if line.updated_at and line.updated_at < current.updated_at:
             versions.shelve(db, partition, id, memories.as_json(record))

@@ -21,7 +21,9 @@ _LONGEST_PASSAGE = 4000
 _LONGEST_TITLE = 1024
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _OBSERVATION = re.compile(r"\s*[-*+]\s+\[(?![ xX/-]\])([^\[\]\n]{1,64})\]\s+(\S.*)", re.DOTALL)
-_TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]{0,100})")
+# Six or eight hexadecimal digits are a colour, and so are three that hold a number or are all alike.
+_COLOUR = r"(?i:(?:[0-9a-f]{2}){3,4}|(?=\w?\w?\d)[0-9a-f]{3}|aaa|bbb|ccc|ddd|eee|fff)\b"
+_TAG = re.compile(rf"(?<!\S)#(?!{_COLOUR})([^\W\d][\w/-]{{0,100}})")
 
 
 class _Block(NamedTuple):
@@ -62,7 +64,7 @@ def _read_note(path: Path, name: str) -> Iterator[tuple[int, MemoryLine | str]]:
     )
     described = {"description": front["description"]} if _text(front.get("description")) else {}
     seen: Counter[str] = Counter()
-    for block in _passages(body):
+    for block in list(_passages(body)) or _outline(_text(front.get("description")), body):
         titles = dict.fromkeys(filter(None, [note, *block.heading.split("\n")])) or [_printable(path.stem)]
         fields: dict[str, Any] = {"content": block.text, "category": _text(front.get("type")) or None, "tags": tags}
         place = block.heading
@@ -116,6 +118,12 @@ def _passages(body: str) -> Iterator[_Block]:
             gathered = block
     if gathered:
         yield gathered
+
+
+def _outline(description: str, body: str) -> list[_Block]:
+    """A note with no text under any heading says what it has to say in its description and its headings."""
+    text = "\n".join(filter(None, [description, *(line.strip("#-*_= \t") for line in body.split("\n"))]))
+    return [_Block(1, "", text)] if text else []
 
 
 def _blocks(body: str, source: list[str]) -> Iterator[_Block]:
