@@ -55,3 +55,14 @@ def test_threads_may_share_a_client(home):
     with Client(home) as client, ThreadPoolExecutor(4) as pool:
         ids = [f"m{n}" for n in range(40)]
         assert list(pool.map(lambda id: client.index(id, id=id).id, ids)) == ids
+
+
+def test_the_callers_metadata_is_left_as_it_is(home):
+    metadata = {"memoryScope": "user:7"}
+    with Client(home) as client:
+        assert [client.index(text, metadata=metadata).memory_scope for text in "ab"] == ["user:7"] * 2
+
+
+def test_polling_for_a_notification(home):
+    with Client(home) as client, pytest.raises(TimeoutError):
+        client.next_notification(0)

@@ -126,3 +126,8 @@ def test_odd_text_comes_back_as_given(wire):
     assert get(wire, wire.add(text, id="a\0'b", tags=["t\0x"], sessionId="s\0x"))["content"] == text
     assert wire.find(text, tags=["t\0x"], sessionId="s\0x") == wire.contents(tags=["t\0x"]) == [text]
     assert wire.contents(sessionId="s") == wire.contents(tags=["t"]) == []
+
+
+def test_a_time_that_could_not_travel_is_refused(wire):
+    with refused(-32602, "`createdAt` is out of range"):
+        wire.add("early", createdAt="0001-01-01T00:00:00+08:00")

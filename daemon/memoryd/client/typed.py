@@ -124,6 +124,8 @@ class Client:
                         self._hear(json.loads(channel.receive()))
                 except Disconnected:
                     self.close()
+                except BlockingIOError:
+                    raise TimeoutError from None
                 finally:
                     if self._channel:
                         channel.link.settimeout(None)

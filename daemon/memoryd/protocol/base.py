@@ -1,7 +1,7 @@
 """What all commands share: the bases of params and results, ids, limits, and the fields that name a place."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -65,6 +65,15 @@ def is_scope(value: object) -> bool:
 def check_text(field: str, text: str) -> None:
     if len(text) * 4 > MAX_TEXT and (len(text) > MAX_TEXT or len(text.encode()) > MAX_TEXT):
         raise Limit(f"`{field}` may hold {MAX_TEXT >> 10} KiB at most")
+
+
+def check_time(field: str, time: object) -> None:
+    """A time at the very edge of the calendar cannot be given in other zones."""
+    if isinstance(time, datetime) and time.tzinfo and time.year in (datetime.min.year, datetime.max.year):
+        try:
+            time.astimezone(UTC)
+        except OverflowError:
+            raise ValueError(f"`{field}` is out of range") from None
 
 
 def check_count(field: str, count: int, most: int) -> None:

@@ -14,6 +14,7 @@ from memoryd.protocol.base import (
     check_count,
     check_metadata,
     check_text,
+    check_time,
 )
 from memoryd.protocol.memories import Memory
 
@@ -38,6 +39,7 @@ class DialogParams(Placed, kw_only=True):
 
     def __post_init__(self) -> None:
         check_text("content", self.content)
+        check_time("timestamp", self.timestamp)
 
 
 class EventParams(Placed, kw_only=True):
@@ -48,6 +50,7 @@ class EventParams(Placed, kw_only=True):
 
     def __post_init__(self) -> None:
         check_metadata("data", self.data)
+        check_time("timestamp", self.timestamp)
 
 
 class Captured(Result, kw_only=True):

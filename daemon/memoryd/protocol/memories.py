@@ -19,6 +19,7 @@ from memoryd.protocol.base import (
     check_count,
     check_metadata,
     check_text,
+    check_time,
     is_scope,
 )
 
@@ -77,8 +78,9 @@ class IndexParams(Placed, kw_only=True):
 
     def __post_init__(self) -> None:
         _check_content(self.content)
+        check_time("createdAt", self.created_at)
         if self.metadata:
-            self.memory_scope = _take_scope(self.metadata, self.memory_scope)
+            self.metadata, self.memory_scope = _take_scope(self.metadata, self.memory_scope)
 
 
 class Indexed(Result, kw_only=True):
@@ -119,8 +121,9 @@ class UpdateParams(IdParams, kw_only=True):
     def __post_init__(self) -> None:
         if self.content is not UNSET:
             _check_content(self.content)
+        check_time("createdAt", self.created_at)
         if self.metadata is not UNSET:
-            self.memory_scope = _take_scope(self.metadata, self.memory_scope)
+            self.metadata, self.memory_scope = _take_scope(self.metadata, self.memory_scope)
 
 
 class Updated(Memory, kw_only=True):
@@ -240,14 +243,15 @@ def _check_content(content: str) -> None:
         raise ValueError("`content` is empty")
 
 
-def _take_scope(metadata: dict[str, Any], named: str | None) -> str | None:
-    """Strip `memoryScope` from the metadata, and return the partition that either of the two fields names."""
+def _take_scope(metadata: dict[str, Any], named: str | None) -> tuple[dict[str, Any], str | None]:
+    """A copy of the metadata without `memoryScope`, and the partition that either of the two fields names."""
+    metadata = dict(metadata)
     inside = metadata.pop("memoryScope", None)
     check_metadata("metadata", metadata)
     if inside is None:
-        return named
+        return metadata, named
     if not is_scope(inside):
         raise ValueError("`metadata.memoryScope` is not a partition")
     if named not in (None, inside):
         raise ValueError("`memoryScope` and `metadata.memoryScope` name different partitions")
-    return str(inside)
+    return metadata, str(inside)

@@ -21,6 +21,7 @@ from memoryd.protocol.base import (
     Scope,
     check_metadata,
     check_text,
+    check_time,
     is_scope,
 )
 from memoryd.protocol.identity import Name
@@ -78,8 +79,8 @@ class MemoryLine(Result, kw_only=True):
             self.memory_scope = self.memory_scope or inside
         if (self.level == "project" and not self.project_id) or (self.level == "session" and not self.session_id):
             raise ValueError(f"`level` is {self.level}, but there is no `{self.level}Id`")
-        self.created_at, self.updated_at = _zoned(self.created_at), _zoned(self.updated_at)
-        self.last_accessed = _zoned(self.last_accessed)
+        self.created_at, self.updated_at = _zoned("createdAt", self.created_at), _zoned("updatedAt", self.updated_at)
+        self.last_accessed = _zoned("lastAccessed", self.last_accessed)
 
     def record(self, now: datetime) -> Record:
         return Record(
@@ -154,14 +155,10 @@ def reason_for(fault: BaseException) -> str:
     return reason.replace("`$.", "`")[:_LONGEST_REASON]
 
 
-def _zoned(time: datetime | None) -> datetime | None:
+def _zoned(field: str, time: datetime | None) -> datetime | None:
     """A time with no zone is taken as UTC, so that it means the same on every machine."""
     if time is None:
         return None
     time = time if time.tzinfo else time.replace(tzinfo=UTC)
-    if time.year in (datetime.min.year, datetime.max.year):
-        try:
-            time.astimezone(UTC)
-        except OverflowError:
-            raise ValueError("a time is out of range") from None
+    check_time(field, time)
     return time
