@@ -28,10 +28,16 @@ def origin(tmp_path):
         "git@example.invalid:team/app.git",
         "ssh://git@example.invalid:2222/team/app",
         "example.invalid:/team/app.git",
+        "https://user:pa/ss@example.invalid/team/app",
+        "https://example.invalid:8443/team/app",
     ],
 )
 def test_spellings_of_one_origin(url):
     assert normalise(url, Path("/")) == "example.invalid/team/app"
+
+
+def test_a_number_after_the_colon_of_an_ssh_address_is_no_port():
+    assert normalise("git@example.invalid:123/app.git", Path("/")) == "example.invalid/123/app"
 
 
 def test_subfolders_worktrees_clones_and_symlinks_are_one_project(wire, tmp_path, origin):

@@ -7,7 +7,11 @@ from typing import NamedTuple
 
 _LONGEST_URL = 2048
 _ORIGIN = re.compile(r'^[ \t]*\[remote "origin"\][^\[]*?^[ \t]*url[ \t]*=[ \t]*"?([^"\r\n]+)', re.MULTILINE | re.I)
-_URL = re.compile(r"(?:[a-z+]+://)?(?:[^/]*@)?(?P<host>[^/:]+)(?::\d+(?=/))?[:/]+(?P<path>[^?#]+)", re.IGNORECASE)
+# Only a URL with a scheme has a port, or a password, in which people leave a slash unescaped.
+_URL = re.compile(
+    r"([a-z+]+://)?(?:(?(1)[^/:@]*:(?!\d+/).*|(?!))@|[^/]*@)?(?P<host>[^/:]+)(?(1)(?::\d+(?=/))?)[:/]+(?P<path>[^?#]+)",
+    re.IGNORECASE,
+)
 
 
 class Checkout(NamedTuple):
