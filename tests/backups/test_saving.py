@@ -49,3 +49,11 @@ def test_a_file_that_is_no_sound_backup_changes_nothing(daemon, owner, tmp_path,
     (tmp_path / "copy").write_bytes(spoil((tmp_path / "copy").read_bytes()))
     assert "copy" in daemon.run("backup", "--restore", tmp_path / "copy", "--yes", code=2).stderr
     assert daemon.connect().contents() == ["safe"]
+
+
+def test_later_workspace_files_go_aside_with_the_store_that_knew_them(daemon, owner, tmp_path):
+    daemon.run("backup", tmp_path / "copy")
+    owner.call("project_memory_append_entry", **WORKSPACE, section="choices", content="afterwards")
+    daemon.run("backup", "--restore", tmp_path / "copy", "--yes")
+    (kept,) = daemon.home.rglob("AGENTS.md")
+    assert kept.relative_to(daemon.home).parts[0].startswith("replaced-") and "afterwards" in kept.read_text()

@@ -14,6 +14,8 @@ from memoryd.home import Home
 from memoryd.store import journal, migrations, salvage, snapshots
 from memoryd.store.database import DAMAGE, Damaged
 
+_WORKSPACE = "*-" + "[0-9a-f]" * 12
+
 
 class Replaced(NamedTuple):
     """`kept` is the folder that now holds the earlier database, if that may have something which the new one lacks."""
@@ -50,6 +52,8 @@ def restore(home: Home, backup: Path) -> Replaced:
         if any(os.path.isabs(name) or ".." in Path(name).parts for name, _ in files):
             raise BadParams(f"the backup {backup} names a file outside the workspaces")
         kept = _swap(home, draft, keep=True)
+        for old in list(folder.glob(_WORKSPACE)) if kept and folder.is_relative_to(home.path) else ():
+            shutil.move(old, str(kept))
         for name, content in files:
             path = folder / name
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
