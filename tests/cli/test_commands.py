@@ -124,3 +124,10 @@ def test_an_id_of_another_partition_points_to_scope(daemon, owner):
     owner.add("theirs", id="a", memoryScope="host:agent")
     for command in (["show"], ["history"], ["restore"], ["edit", "--title", "T"], ["rm"]):
         assert daemon.run(*command, "a", code=3).stderr.endswith("name that with --scope\n")
+
+
+def test_a_working_folder_that_is_gone(daemon, tmp_path):
+    (tmp_path / "gone").mkdir()
+    command = ["sh", "-c", 'rmdir ../gone; exec "$@"', "-", *MEMORYD, "add", "hello"]
+    done = subprocess.run(command, cwd=tmp_path / "gone", env=daemon.env, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "memoryd: the working folder does not exist")

@@ -36,6 +36,12 @@ def main(argv: list[str] | None = None) -> int:
 
         warn(f"memoryd: {error}")
         return 2 if error.code in _BAD_INPUT else _EXIT_CODES.get(error.kind or "", 1)
+    except FileNotFoundError as error:
+        from memoryd.cli.output import warn
+
+        # Only the search for the working folder fails without naming a file.
+        warn(f"memoryd: {error.filename or 'the working folder'} does not exist")
+        return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
