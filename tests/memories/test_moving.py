@@ -100,3 +100,13 @@ def test_signing_in_without_migrating_leaves_the_profile(owner):
     assert owner.contents() == []
     assert owner.call("agent_memory_logout") == {"memoryScope": profile}
     assert owner.contents() == ["anonymous"]
+
+
+def test_a_domain_with_only_a_workspace_file_is_not_empty(daemon, owner):
+    place = {"memoryScope": owner.call("private_domain_create", name="Diary", id="pd_d")["memoryScope"]}
+    owner.call("project_memory_append_entry", **place, projectId="book", section="choices", content="hushhush")
+    assert owner.call("private_domain_list")["domains"][0]["files"] == 1
+    with refused("conflict", "workspace files"):
+        owner.call("private_domain_delete", id="pd_d")
+    owner.call("private_domain_delete", id="pd_d", clear=True)
+    assert daemon.files_holding("hushhush") == []

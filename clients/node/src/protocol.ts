@@ -91,8 +91,9 @@ export interface Commands {
   /** Change a domain's name. Its id and its partition stay. For the owner only. */
   private_domain_rename: { params: DomainRenameParams; result: Domain };
   /**
-   * Delete a domain. If it holds memories, that is a `conflict` unless `moveTo` names a partition for them or `clear`
-   * is true. Its runs end, and its clients fall back to their isolated partitions. For the owner only.
+   * Delete a domain. If it holds memories or workspace files, that is a `conflict` unless `moveTo` names a partition
+   * for them or `clear` is true. Its runs end, and its clients fall back to their isolated partitions. For the owner
+   * only.
    */
   private_domain_delete: { params: DomainDeleteParams; result: DomainDeleted };
   /**
@@ -769,11 +770,13 @@ export interface DomainCreateParams {
   id?: string | null;
 }
 
+/** `count` is its active memories, and `files` its workspace files. */
 export interface Domain {
   id: string;
   name: string;
   memoryScope: string;
   count: number;
+  files: number;
 }
 
 export interface Domains {

@@ -154,8 +154,9 @@ impl Client {
         self.call("private_domain_rename", params)
     }
 
-    /// Delete a domain. If it holds memories, that is a `conflict` unless `moveTo` names a partition for them or
-    /// `clear` is true. Its runs end, and its clients fall back to their isolated partitions. For the owner only.
+    /// Delete a domain. If it holds memories or workspace files, that is a `conflict` unless `moveTo` names a partition
+    /// for them or `clear` is true. Its runs end, and its clients fall back to their isolated partitions. For the owner
+    /// only.
     pub fn private_domain_delete(&self, params: &DomainDeleteParams) -> Result<DomainDeleted> {
         self.call("private_domain_delete", params)
     }
@@ -1184,6 +1185,7 @@ impl DomainCreateParams {
     }
 }
 
+/// `count` is its active memories, and `files` its workspace files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Domain {
     pub id: String,
@@ -1191,6 +1193,7 @@ pub struct Domain {
     #[serde(rename = "memoryScope")]
     pub memory_scope: String,
     pub count: i64,
+    pub files: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 import secrets
 
 from memoryd import redaction
+from memoryd.core import Core
 from memoryd.dispatch.call import Call
 from memoryd.dispatch.table import Mode, command
 from memoryd.errors import Conflict
@@ -23,6 +24,7 @@ from memoryd.protocol.identity import (
 from memoryd.scopes import accounts
 from memoryd.store import domains, partitions
 from memoryd.store.database import Db
+from memoryd.workspaces import transferring
 
 
 @command("agent_memory_whoami", Mode.FREE, action="memory.whoami")
@@ -63,14 +65,14 @@ def create_domain(call: Call, params: DomainCreateParams) -> Domain:
     if domains.name_of(call.db, key):
         raise Conflict(f"the domain {id} exists already")
     domains.define(call.db, key, _name(call, params.name))
-    return _describe(call.db, key)
+    return _describe(call.core, call.db, key)
 
 
 @command("private_domain_list", Mode.READ, owner_only=True)
 def list_domains(call: Call, params: Params) -> Domains:
     """List the current account's domains, oldest first."""
     keys = partitions.of_account(call.db, accounts.current(call.db)).values()
-    return Domains(domains=[_describe(call.db, key) for key in keys if domains.name_of(call.db, key)])
+    return Domains(domains=[_describe(call.core, call.db, key) for key in keys if domains.name_of(call.db, key)])
 
 
 @command("private_domain_rename", Mode.WRITE, owner_only=True)
@@ -78,22 +80,25 @@ def rename_domain(call: Call, params: DomainRenameParams) -> Domain:
     """Change a domain's name. Its id and its partition stay."""
     key = accounts.require_domain(call.db, params.id)
     domains.define(call.db, key, _name(call, params.name))
-    return _describe(call.db, key)
+    return _describe(call.core, call.db, key)
 
 
 @command("private_domain_delete", Mode.WRITE, owner_only=True)
 def delete_domain(call: Call, params: DomainDeleteParams) -> DomainDeleted:
-    """Delete a domain. If it holds memories, that is a `conflict` unless `moveTo` names a partition for them or `clear`
-    is true. Its runs end, and its clients fall back to their isolated partitions."""
+    """Delete a domain. If it holds memories or workspace files, that is a `conflict` unless `moveTo` names a partition
+    for them or `clear` is true. Its runs end, and its clients fall back to their isolated partitions."""
     db = call.db
     key = accounts.require_domain(db, params.id)
     moved = cleared = 0
+    scope = partitions.scope_of(db, key)
+    held = {"memories": partitions.count(db, key), "workspace files": len(transferring.files_of(call.core, scope))}
     if params.move_to:
-        moved = moving.move(call.core, db, partitions.scope_of(db, key), params.move_to).moved
-    elif params.clear:
+        moved = moving.move(call.core, db, scope, params.move_to).moved
+    elif params.clear or not any(held.values()):
         cleared = moving.clear(call.core, db, key)
-    elif count := partitions.count(db, key):
-        raise Conflict(f"the domain {params.id} holds memories ({count}): give `moveTo` to keep them, or `clear`")
+    else:
+        named = " and ".join(f"{name} ({count})" for name, count in held.items() if count)
+        raise Conflict(f"the domain {params.id} holds {named}: give `moveTo` to keep them, or `clear`")
     domains.delete(db, key)
     return DomainDeleted(deleted=True, moved=moved, cleared=cleared)
 
@@ -102,7 +107,13 @@ def _name(call: Call, given: str) -> str:
     return redaction.redact(given)[0] if call.core.config.capture.redact_secrets else given
 
 
-def _describe(db: Db, key: int) -> Domain:
+def _describe(core: Core, db: Db, key: int) -> Domain:
     scope = partitions.scope_of(db, key)
     count = sum(each.count for each in partitions.summary(db, key))
-    return Domain(id=str(accounts.split(scope)[1]), name=str(domains.name_of(db, key)), memory_scope=scope, count=count)
+    return Domain(
+        id=str(accounts.split(scope)[1]),
+        name=str(domains.name_of(db, key)),
+        memory_scope=scope,
+        count=count,
+        files=len(transferring.files_of(core, scope)),
+    )

@@ -60,10 +60,13 @@ class DomainDeleteParams(Params, kw_only=True):
 
 
 class Domain(Result, kw_only=True):
+    """`count` is its active memories, and `files` its workspace files."""
+
     id: str
     name: str
     memory_scope: str
     count: int
+    files: int
 
 
 class Domains(Result, kw_only=True):

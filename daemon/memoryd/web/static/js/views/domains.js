@@ -23,10 +23,11 @@ export function deleteDomain({ domain, count, inactive }, own) {
   const fates = { move: { moveTo: own }, erase: { clear: true } };
   const options = Object.keys(fates).map((fate) => h("option", { value: fate }, said.fates[fate]));
   const held = count + inactive;
+  const label = held > 0 ? said.fate(held) : said.fateOfFiles;
   ask({
     title: said.deleteTitle(domain.name),
     text: said.deleteText,
-    fields: held > 0 && field(said.fate(held), h("span.select", h("select", { name: "fate" }, options))),
+    fields: held + domain.files > 0 && field(label, h("span.select", h("select", { name: "fate" }, options))),
     confirm: said.delete,
     danger: true,
     act: ({ fate }) => call("private_domain_delete", { id: domain.id, ...fates[fate] }),

@@ -189,6 +189,7 @@ export default {
     deleteTitle: (name) => `Delete “${name}”?`,
     deleteText: "Clients that are bound to it become isolated.",
     fate: (count) => `It holds ${memories(count)}`,
+    fateOfFiles: "It holds workspace files",
     fates: { move: "Move to “My memories”", erase: "Erase for good" },
   },
   clients: {

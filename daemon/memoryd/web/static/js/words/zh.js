@@ -185,6 +185,7 @@ export default {
     deleteTitle: (name) => `删除“${name}”？`,
     deleteText: "挂接到该私域的客户端将变为隔离。",
     fate: (count) => `其中有 ${memories(count)}`,
+    fateOfFiles: "其中有工作区文件",
     fates: { move: "移到“我的记忆”", erase: "永久删除" },
   },
   clients: {
