@@ -84,3 +84,9 @@ def test_large_memories_end_a_page_early(owner):
     rest = owner.call("agent_memory_list", limit=1000, cursor=first["nextCursor"])
     assert len(first["memories"]) == 66 and rest["nextCursor"] is None
     assert [each["id"] for each in first["memories"] + rest["memories"]] == [f"m{n}" for n in reversed(range(70))]
+
+
+def test_tags_match_in_any_letter_case_of_any_script(wire):
+    wire.add("one", tags=["Ärger", "Работа"]), wire.add("two", tags=["ärger"])
+    assert wire.contents(tags=["работа"]) == wire.find("one", tags=["РАБОТА", "ärger"]) == ["one"]
+    assert wire.call("agent_memory_stats")["tagCounts"] == {"Ärger": 2, "Работа": 1}

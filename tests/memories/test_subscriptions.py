@@ -73,3 +73,13 @@ def test_registering_ends_what_was_subscribed_as_the_owner(daemon, owner):
     owner.add("not for the host", memoryScope="user:1")
     host.add("own", id="own")
     assert change(host) == ("created", ["own"])
+
+
+def test_a_project_hears_that_a_memory_has_left_it(daemon, owner):
+    owner.add("one", id="a", projectId="p")
+    listener = daemon.connect()
+    listener.call("agent_memory_subscribe", projectId="p")
+    owner.call("agent_memory_update", id="a", level="project", projectId="q")
+    owner.call("agent_memory_update", id="a", content="two")
+    owner.add("global", id="b")
+    assert [change(listener), change(listener)] == [("updated", ["a"]), ("created", ["b"])]

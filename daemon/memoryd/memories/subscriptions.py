@@ -13,9 +13,10 @@ from memoryd.protocol.base import MAX_BATCH, Placed, check_count
 from memoryd.protocol.memories import Changed, Subscribed, SubscribeParams
 from memoryd.scopes import places
 from memoryd.scopes.places import Place
-from memoryd.store import partitions, versions
-from memoryd.store.database import Changes
+from memoryd.store import memories, partitions, versions
+from memoryd.store.database import Changes, Db
 from memoryd.store.listing import Selection
+from memoryd.store.versions import Event
 
 
 @dataclass(eq=False)
@@ -108,6 +109,7 @@ class Subscriptions(Part):
                 return []
             epoch, latest = versions.clock(db, place.partition)
             events = versions.events(db, place.partition, subscription.tick, MAX_BATCH)
+            seen = [each for each in events if _concerns(db, place, each)]
         id = id_of(subscription.named)
         before, subscription.place = subscription.place, place
         if (before.scope, before.partition) != (place.scope, place.partition):
@@ -118,8 +120,6 @@ class Subscriptions(Part):
         if not events:
             return None
         subscription.tick = events[-1].tick
-        selection = Selection(place.projects, place.session)
-        seen = [each for each in events if not each.level or selection.reaches(each.level, each.project, each.session)]
         runs = [list(run) for _, run in itertools.groupby(seen, lambda event: event.change)]
         return [
             Changed(
@@ -136,3 +136,14 @@ class Subscriptions(Part):
 def id_of(named: Placed) -> str:
     fields = msgspec.json.encode([getattr(named, name) for name in Placed.__struct_fields__])
     return hashlib.blake2b(fields, digest_size=8).hexdigest()
+
+
+def _concerns(db: Db, place: Place, event: Event) -> bool:
+    """Whether the place sees the memory, or did until this change."""
+    selection = Selection(place.projects, place.session)
+    if not event.level or selection.reaches(event.level, event.project, event.session):
+        return True
+    if event.change == "created" or not (body := versions.before(db, place.partition, event)):
+        return False
+    record = memories.decode(body)
+    return selection.reaches(record.level, record.project_id, record.session_id)

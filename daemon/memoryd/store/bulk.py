@@ -29,18 +29,10 @@ def move(db: Db, source: int, target: int, ids: list[str]) -> dict[str, str]:
 
     To other machines a move is a deletion in one partition and new versions in the other, so it is logged as that.
     """
-    renamed = {id: f"{id[:480]}-{secrets.token_hex(4)}" for id in ids if memories.get(db, target, id)}
+    renamed = {id: _suffixed(id) for id in ids if memories.get(db, target, id)}
     for id in ids:
-        new_id = renamed.get(id, id)
-        row, current = db.row("SELECT row, body FROM stored WHERE partition = ? AND id = ?", source, id)
-        earlier = versions.history(db, source, id)
-        ticks = [versions.append(db, target, new_id, logged.change, logged.body) for logged in earlier]
-        # After concurrent edits the current version need not be the last one logged.
-        if not earlier or earlier[-1].body != current:
-            ticks.append(versions.append(db, target, new_id, "updated", current))
+        row = _carry(db, source, id, target, renamed.get(id, id))
         versions.bury(db, source, id)
-        db.run("UPDATE memories SET partition = ?, id = ?, born = ? WHERE row = ?", target, new_id, ticks[0], row)
-        db.run("UPDATE tags SET partition = ? WHERE memory = ?", target, row)
         if len(ids) <= _PAGE:
             db.changed.texts[source].add(row)
             db.changed.vectors[source].add(row)
@@ -49,6 +41,15 @@ def move(db: Db, source: int, target: int, ids: list[str]) -> dict[str, str]:
     # A search index can let go of a few rows, but cannot take in any that are older than its last.
     db.changed.reloaded |= {target} if len(ids) <= _PAGE else {source, target}
     return renamed
+
+
+def set_apart(db: Db, partition: int, ids: list[str], companions: list[str]) -> None:
+    """Give unpublished memories new ids. `companions` are those that came with them, and may name them."""
+    renamed = {id: _suffixed(id) for id in ids}
+    for id, new_id in renamed.items():
+        db.changed.texts[partition].add(_carry(db, partition, id, partition, new_id))
+        versions.withdraw(db, partition, id)
+    _follow_renames(db, partition, [renamed.get(id, id) for id in companions], renamed)
 
 
 def all_ids(db: Db, partition: int) -> list[str]:
@@ -71,6 +72,23 @@ def refresh_terms(db: Db) -> None:
         settings.put(db, "terms_version", str(keywords.VERSION))
 
 
+def _suffixed(id: str) -> str:
+    return f"{id[:480]}-{secrets.token_hex(4)}"
+
+
+def _carry(db: Db, source: int, id: str, target: int, new_id: str) -> int:
+    """Log a memory's history anew in another place, and put its row there. Returns the row."""
+    row, current = db.row("SELECT row, body FROM stored WHERE partition = ? AND id = ?", source, id)
+    earlier = versions.history(db, source, id)
+    ticks = [versions.append(db, target, new_id, logged.change, logged.body) for logged in earlier]
+    # After concurrent edits the current version need not be the last one logged.
+    if not earlier or earlier[-1].body != current:
+        ticks.append(versions.append(db, target, new_id, "updated", current))
+    db.run("UPDATE memories SET partition = ?, id = ?, born = ? WHERE row = ?", target, new_id, ticks[0], row)
+    db.run("UPDATE tags SET partition = ? WHERE memory = ?", target, row)
+    return int(row)
+
+
 def _each_row(db: Db, partition: int) -> Iterator[Stored]:
     rows = db.column("SELECT row FROM memories WHERE partition = ?", partition)
     for start in range(0, len(rows), _PAGE):
@@ -78,8 +96,7 @@ def _each_row(db: Db, partition: int) -> Iterator[Stored]:
 
 
 def _follow_renames(db: Db, partition: int, moved: list[str], renamed: dict[str, str]) -> None:
-    superseded = db.column("SELECT id FROM stored WHERE partition = ? AND state = 'superseded'", partition)
-    for id in set(moved).intersection(superseded):
+    for id in set(moved).intersection(memories.successors(db, partition)):
         stored = memories.get(db, partition, id)
         if stored and (successor := renamed.get(stored.record.superseded_by or "")):
             memories.save(db, partition, id, msgspec.structs.replace(stored.record, superseded_by=successor), "updated")

@@ -15,7 +15,7 @@ from memoryd.store.database import DAMAGE, Db
 # The tables that can be made again from the version log.
 DERIVED = ("memories", "tags", "vectors", "backlog")
 # These name memories by their row numbers, so they mean nothing without the table of memories.
-BY_ROW = ("statements", "pairs", "mirrors")
+BY_ROW = ("statements", "pairs", "mirrors", "migrated")
 
 
 class Unusable(Exception):

@@ -86,18 +86,22 @@ def stats(db: Db, partition: int, selection: Selection) -> Stats:
         tags, values = f"tags WHERE partition = ? AND +memory IN (SELECT row FROM ({seen}))", [partition, *values]
     return Stats(
         total_memories=sum(count for _, count in projects),
-        tag_counts=dict(db.rows(f"SELECT tag, count(*) FROM {tags} GROUP BY tag ORDER BY 2 DESC, 1", *values)),
+        tag_counts=dict(
+            db.rows(f"SELECT min(spelling), count(*) FROM {tags} GROUP BY tag ORDER BY 2 DESC, tag", *values)
+        ),
         project_counts={project: count for project, count in projects if project},
     )
 
 
 def tagged(db: Db, partition: int, tag: str) -> NDArray[np.int64]:
-    found = db.value("SELECT group_concat(memory) FROM tags WHERE partition = ? AND tag = ?", partition, tag)
+    found = db.value("SELECT group_concat(memory) FROM tags WHERE partition = ? AND tag = ?", partition, tag.lower())
     return np.fromstring(found or "", np.int64, sep=",")
 
 
 def _is_rare(db: Db, partition: int, tag: str) -> bool:
-    return not db.row("SELECT 1 FROM tags WHERE partition = ? AND tag = ? LIMIT 1 OFFSET ?", partition, tag, _RARE)
+    return not db.row(
+        "SELECT 1 FROM tags WHERE partition = ? AND tag = ? LIMIT 1 OFFSET ?", partition, tag.lower(), _RARE
+    )
 
 
 def _sources(partition: int, selection: Selection, rare: str | None = None) -> list[tuple[str, list[Any]]]:
@@ -107,7 +111,7 @@ def _sources(partition: int, selection: Selection, rare: str | None = None) -> l
     """
     where = "partition = ? AND state = ? AND worktree IS NULL"
     where += " AND EXISTS (SELECT 1 FROM tags WHERE memory = row AND tag = ?)" * len(selection.tags)
-    values = [partition, selection.state, *selection.tags]
+    values = [partition, selection.state, *map(str.lower, selection.tags)]
     if selection.is_narrow or selection.level == "global":
         index = "memories_by_place"
         parts = [(f"{where} AND {AT_PLACE}", [*values, *place]) for place in selection.places]
@@ -117,4 +121,4 @@ def _sources(partition: int, selection: Selection, rare: str | None = None) -> l
     if rare is None:
         return [(f"memories INDEXED BY {index} WHERE {clause}", given) for clause, given in parts]
     source = "memories NOT INDEXED WHERE row IN (SELECT memory FROM tags WHERE partition = ? AND tag = ?)"
-    return [(f"{source} AND {clause}", [partition, rare, *given]) for clause, given in parts]
+    return [(f"{source} AND {clause}", [partition, rare.lower(), *given]) for clause, given in parts]

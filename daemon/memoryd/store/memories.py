@@ -62,6 +62,12 @@ def with_content(db: Db, partition: int, content: str) -> list[Stored]:
     return [stored for stored in found if stored.record.content.strip() == content.strip()]
 
 
+def successors(db: Db, partition: int) -> dict[str, str]:
+    """For each superseded memory, the id of what replaced it, or an empty one."""
+    sql = "SELECT id, coalesce(body ->> 'supersededBy', '') FROM stored WHERE partition = ? AND state = 'superseded'"
+    return dict(db.rows(sql, partition))
+
+
 def save(db: Db, partition: int, id: str, record: Record, change: Change) -> int:
     """Log a new version of a memory and make it the current one. Returns the row."""
     return put(db, partition, id, record, born=versions.append(db, partition, id, change, as_json(record)))
@@ -85,7 +91,7 @@ def put(db: Db, partition: int, id: str, record: Record, *, born: int = 0, workt
         db.run(sql, partition, id, born, worktree, *derived)
         row = db.last_insert_rowid()
     for tag in record.tags:
-        db.run("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", row, tag, partition)
+        db.run("INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?)", row, tag.lower(), tag, partition)
     if not before or text_of(before.record) != text_of(record):
         db.run("INSERT OR REPLACE INTO backlog (memory) VALUES (?)", row)
         if before and db.run("DELETE FROM vectors WHERE memory = ?", row):

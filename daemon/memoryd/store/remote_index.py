@@ -124,6 +124,10 @@ class RemoteIndex:
         sql = f"SELECT {_ENTRY} FROM entries WHERE file = ? AND +kind = 'memory' AND NOT dead ORDER BY kind, domain, id"
         return [Entry(*row) for row in self._db.rows(sql, file.key)]
 
+    def deletions_in(self, file: File) -> list[Entry]:
+        sql = f"SELECT {_ENTRY} FROM entries WHERE file = ? AND +kind = 'memory' AND digest IS NULL"
+        return [Entry(*row) for row in self._db.rows(sql, file.key)]
+
     def definitions(self) -> dict[Entry, int]:
         """The entries of all other kinds, each with the key of a file that holds it."""
         sql = f"SELECT file, {_ENTRY} FROM entries WHERE kind IN ('domain', 'project', 'file') AND NOT dead"

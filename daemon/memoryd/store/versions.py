@@ -78,6 +78,17 @@ def bury(db: Db, partition: int, id: str) -> None:
     db.changed.erased = True
 
 
+def withdraw(db: Db, partition: int, id: str) -> None:
+    """Erase the versions of a memory that was never published. There is no tombstone, so the id lives on elsewhere."""
+    db.run("UPDATE versions SET body = NULL WHERE partition = ? AND id = ?", partition, id)
+    append(db, partition, id, "updated", None)
+    db.changed.erased = True
+
+
+def has_tombstone(db: Db, partition: int) -> bool:
+    return bool(db.row("SELECT 1 FROM versions WHERE partition = ? AND change = 'deleted' LIMIT 1", partition))
+
+
 def history(db: Db, partition: int, id: str) -> list[Logged]:
     """The versions of a memory that still have their text, oldest first."""
     sql = f"""SELECT {_COLUMNS} FROM versions INDEXED BY versions_by_memory
@@ -161,6 +172,14 @@ def clock(db: Db, partition: int) -> tuple[str, int]:
     """A partition's epoch and its latest tick."""
     epoch, tick = db.row("SELECT epoch, tick FROM partitions WHERE key = ?", partition)
     return epoch, tick
+
+
+def before(db: Db, partition: int, event: Event) -> str | None:
+    """The body that the memory had before an event, unless it is erased."""
+    sql = """SELECT body FROM versions INDEXED BY versions_by_memory
+             WHERE partition = ? AND id = ? AND tick < ? ORDER BY tick DESC LIMIT 1"""
+    body: str | None = db.value(sql, partition, event.id, event.tick)
+    return body
 
 
 def events(db: Db, partition: int, after: int, limit: int) -> list[Event]:

@@ -9,7 +9,7 @@ from memoryd.core import Core
 from memoryd.errors import Unavailable
 from memoryd.protocol.sync import Synced, SyncParams
 from memoryd.store import remote_index
-from memoryd.sync import files, pulling, pushing
+from memoryd.sync import files, pulling, pushing, reconciling
 from memoryd.sync.link import Link, Moved
 from memoryd.sync.remote import Remote
 from memoryd.sync.tally import Tally
@@ -41,10 +41,14 @@ def run(core: Core, remote: Remote, user: str, params: SyncParams, progress: Pro
 def _attempt(link: Link, params: SyncParams, tally: Tally) -> None:
     meta = files.read_meta(link.remote, link.user)
     link.survey()
+    if not params.dry_run:
+        reconciling.set_migrated_apart(link)
     if params.direction != "push":
         needed = pulling.preview(link, tally)
         if not params.dry_run:
+            reconciling.follow_moves(link)
             pulling.pull(link, needed)
+            reconciling.break_circles(link)
     if params.direction != "pull":
         if params.dry_run:
             pushing.preview(link, tally)

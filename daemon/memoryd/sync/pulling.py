@@ -51,6 +51,17 @@ def pull(link: Link, needed: list[File]) -> None:
         link.set_applied(file)
 
 
+def settle(db: Db, partition: int, id: str, logged: list[Logged]) -> None:
+    stored = memories.get(db, partition, id)
+    if stored and stored.worktree is not None:
+        return
+    if arrival := versions.receive(db, partition, id, logged):
+        if stored and arrival.has_ended:
+            memories.drop(db, partition, stored.row)
+        if arrival.body:
+            memories.put(db, partition, id, memories.decode(arrival.body), born=arrival.tick)
+
+
 def _judge(link: Link, db: Db, partition: int, entries: list[Entry], tally: Tally) -> list[Entry]:
     """Those of one memory's versions that are new here. It is counted if they make a difference to a user."""
     held = versions.known(db, partition, entries[0].id)
@@ -96,7 +107,7 @@ def _take(link: Link, file: File, changes: list[Change]) -> None:
     with link.core.store.write() as db:
         keys = {scope: partitions.ensure(db, scope) for scope in {scope for scope, _ in arrivals}}
         for (scope, id), logged in arrivals.items():
-            _settle(db, keys[scope], id, logged)
+            settle(db, keys[scope], id, logged)
 
 
 def _checked(change: Change) -> Logged:
@@ -105,14 +116,3 @@ def _checked(change: Change) -> Logged:
         msgspec.json.decode(change.body, type=lines.MemoryLine)
         body = memories.as_json(memories.decode(change.body))
     return Logged(change.id, change.version, " ".join(change.parents), change.lamport, change.change, body, change.life)
-
-
-def _settle(db: Db, partition: int, id: str, logged: list[Logged]) -> None:
-    stored = memories.get(db, partition, id)
-    if stored and stored.worktree is not None:
-        return
-    if arrival := versions.receive(db, partition, id, logged):
-        if stored and arrival.has_ended:
-            memories.drop(db, partition, stored.row)
-        if arrival.body:
-            memories.put(db, partition, id, memories.decode(arrival.body), born=arrival.tick)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 
 from memoryd.protocol.sync import RemoteCount, RemoteMeta
-from memoryd.store import versions
+from memoryd.store import migrated, versions
 from memoryd.store.remote_index import Entry, File
 from memoryd.sync import definitions, files
 from memoryd.sync.files import Change
@@ -28,6 +28,9 @@ def push(link: Link, tally: Tally, meta: RemoteMeta | None) -> None:
     link.mark()
     for key, tick in ends.values():
         link.index.set_pushed(key, tick)
+    with link.core.store.write(durable=False) as db:
+        for key, tick in ends.values():
+            migrated.forget(db, key, tick)
     definitions.retire(link)
     _tidy(link)
     if meta is None or link.index.files() != before:

@@ -64,13 +64,17 @@ class Remote:
 
     def folders(self, prefix: str) -> list[str]:
         with self._reporting():
-            found = [] if self.is_missing else self._store.list_with_delimiter(prefix)["common_prefixes"]
+            if self.folder:
+                return sorted(next(_walk(self.folder / prefix), ("", [], []))[1])
+            found = self._store.list_with_delimiter(prefix)["common_prefixes"]
         return sorted(name.rpartition("/")[2] for name in found)
 
     def files(self, prefix: str) -> list[Listed]:
-        """All files below a prefix, oldest first."""
+        """All files below a prefix, oldest first. obstore cannot list a folder that holds macOS's `Icon\\r`."""
         with self._reporting():
-            found = [] if self.is_missing else list(self._store.list(prefix).collect())
+            if self.folder:
+                return _files_in(self.folder, prefix)
+            found = list(self._store.list(prefix).collect())
         found.sort(key=lambda each: (each["last_modified"], each["path"]))
         return [Listed(each["path"], _stamp(each["e_tag"], each["size"]), each["size"]) for each in found]
 
@@ -90,6 +94,7 @@ class Remote:
             done = self._store.put(name, data, use_multipart=False)
             if self.folder:
                 _settle(self.folder / name)
+                return _listed(name, (self.folder / name).stat())
         return Listed(name, _stamp(done["e_tag"], len(data)), len(data))
 
     def delete(self, name: str) -> None:
@@ -170,6 +175,31 @@ def _explain(url: str, message: str) -> MemorydError:
     if status:
         return Unavailable(f"{url} answered with HTTP status {status[1]}")
     return Unavailable(f"{url} cannot be reached: check the network and the `endpoint`")
+
+
+def _walk(top: Path) -> Iterator[tuple[str, list[str], list[str]]]:
+    """A folder that cannot be read must not pass for an empty one."""
+
+    def fail(error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            raise error
+
+    return os.walk(top, onerror=fail, followlinks=True)
+
+
+def _files_in(folder: Path, prefix: str) -> list[Listed]:
+    found = []
+    for parent, _, names in _walk(folder / prefix):
+        for path in (Path(parent, name) for name in names):
+            if (name := path.relative_to(folder).as_posix()).isprintable():
+                with suppress(FileNotFoundError):
+                    status = path.stat()
+                    found.append((status.st_mtime_ns, _listed(name, status)))
+    return [listed for _, listed in sorted(found)]
+
+
+def _listed(name: str, status: os.stat_result) -> Listed:
+    return Listed(name, _stamp(f"{status.st_ino}-{status.st_mtime_ns}", status.st_size), status.st_size)
 
 
 def _stamp(tag: str | None, size: int) -> str:

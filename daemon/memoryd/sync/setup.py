@@ -21,7 +21,8 @@ def set_up(core: Core, params: SyncSetupParams) -> SyncSetUp:
     schedule = core.part(Schedule)
     chosen = _settings(schedule.settings, params)
     remote = Remote(chosen)
-    users = [id for id in remote.folders(files.USERS) if is_scope(f"user:{id}")]
+    # Synology's drives put a folder of their own into every other.
+    users = [id for id in remote.folders(files.USERS) if is_scope(f"user:{id}") and id != "@eaDir"]
     with core.store.read() as db:
         user = params.user_id or accounts.signed_in(db)
     if user is None and len(users) > 1:

@@ -36,13 +36,15 @@ CREATE INDEX memories_newest ON memories (partition, state, created, born, level
 CREATE INDEX memories_by_text ON memories (partition, digest);
 CREATE VIEW stored AS SELECT * FROM memories WHERE worktree IS NULL;
 
+-- `tag` is in lower case, in any script.
 CREATE TABLE tags (
     memory INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
-    tag TEXT NOT NULL COLLATE NOCASE,
+    tag TEXT NOT NULL,
+    spelling TEXT NOT NULL,
     partition INTEGER NOT NULL,
     PRIMARY KEY (memory, tag)
 ) WITHOUT ROWID;
-CREATE INDEX tags_by_name ON tags (partition, tag);
+CREATE INDEX tags_by_name ON tags (partition, tag, spelling);
 
 -- Every change, for history, subscriptions and sync. `parents` is a list of version ids, joined by spaces. A `head`
 -- has no children. Erasing a memory empties the `body` of all its versions, and adds one whose change is `deleted`.

@@ -1,0 +1,93 @@
+"""The cases in which applying each memory's versions by themselves would lose or hide something."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from msgspec.structs import replace
+
+from memoryd.store import bulk, memories, migrated, partitions, versions
+from memoryd.store.remote_index import Entry
+from memoryd.store.versions import Logged
+from memoryd.sync import files, pulling
+from memoryd.sync.link import Link
+
+# Two memories never get the same of these by chance.
+_GENERATED_ID = re.compile(r"m_[0-9a-f]{16}")
+
+
+def set_migrated_apart(link: Link) -> None:
+    """Give a new id to each migrated memory whose id the remote knows as another memory's, living or deleted."""
+    with link.core.store.read() as db:
+        waiting = {domain: (key, migrated.ids(db, key)) for domain, key in link.partitions(db).items()}
+    for domain, (key, ids) in waiting.items():
+        known = [id for id in ids if not _GENERATED_ID.fullmatch(id) and link.index.of_memory(domain, id)]
+        if known:
+            with link.core.store.write() as db:
+                others = [id for id in known if _clash(versions.history(db, key, id), link.index.of_memory(domain, id))]
+                bulk.set_apart(db, key, others, ids)
+
+
+def follow_moves(link: Link) -> None:
+    """Carry the edits made here after a memory that another machine moved, before its tombstone erases them."""
+    domains = cache(link.index.counts)
+    with link.core.store.read() as db:
+        keys = link.partitions(db)
+    for file in link.index.files():
+        for end in () if file.applied else link.index.deletions_in(file):
+            with link.core.store.read() as db:
+                own = versions.history(db, keys.get(end.domain, partitions.ABSENT), end.id)
+            if own and own[0].life == end.life and versions.current(own).version not in end.parents.split():
+                for domain in domains().keys() - {end.domain}:
+                    _carry_edits(link, own, domain)
+
+
+def break_circles(link: Link) -> None:
+    """Machines may have superseded memories by each other. All then bring back the same one of the circle."""
+    with link.core.store.write() as db:
+        for key in link.partitions(db).values():
+            successors = memories.successors(db, key)
+            while successors:
+                path, id = [], next(iter(successors))
+                while id in successors:
+                    path.append(id)
+                    id = successors.pop(id)
+                if id in path and (stored := memories.get(db, key, max(path[path.index(id) :]))):
+                    record = replace(stored.record, state="active", superseded_by=None)
+                    memories.save(db, key, stored.id, record, "restored")
+
+
+def _carry_edits(link: Link, own: list[Logged], domain: str) -> None:
+    """A move repeats a memory's history in the other partition, which is how it is known. Each edit goes in as if it
+    had been made there, under a version id that every machine which holds the edit arrives at."""
+    moved = link.index.of_memory(domain, own[0].id)
+    by_digest = {each.digest: each for each in sorted(moved, key=lambda each: each.lamport)}
+    places = {each.version: by_digest[digest] for each in own if (digest := _digest(each)) in by_digest}
+    if not places:
+        return
+    first, edits = next(iter(places.values())), []
+    for each in own:
+        if each.version not in places:
+            parents = [places[parent] for parent in each.parents.split() if parent in places]
+            version = hashlib.sha256(f"{each.version} {first.version}".encode()).hexdigest()[:24]
+            lamport = max((parent.lamport + 1 for parent in parents), default=0)
+            places[each.version] = first._replace(version=version, lamport=lamport)
+            names = " ".join(parent.version for parent in parents)
+            edits.append(each._replace(version=version, parents=names, lamport=lamport, life=first.life))
+    if edits:
+        with link.core.store.write() as db:
+            key = partitions.ensure(db, link.scope(domain))
+            # A copy that this machine knew of before the deletion is no move.
+            if not {each.version for each in versions.known(db, key, first.id)} & {each.version for each in moved}:
+                pulling.settle(db, key, first.id, edits)
+
+
+def _clash(own: Sequence[Logged], remote: Sequence[Entry]) -> bool:
+    """Memories that share a version are one, as when both machines imported one file. An earlier life is no rival."""
+    rivals = [each.digest for each in remote if own and each.life >= own[0].life]
+    return bool(rivals) and {_digest(each) for each in own}.isdisjoint(rivals)
+
+
+def _digest(logged: Logged) -> int:
+    return files.digest(str(logged.body).encode())

@@ -1,0 +1,111 @@
+"""Migrations, moves and replacements that meet another machine's changes."""
+
+import pytest
+
+
+@pytest.fixture
+def newcomer(machines, remote):
+    """The second machine, signed out. `join` migrates what it stores."""
+    wire = machines[1]
+    wire.call("agent_memory_logout")
+    wire.join = lambda: wire.call("agent_memory_login", userId=remote.user, migrate=True)
+    return wire
+
+
+def is_sound(wire):
+    return all(each["ok"] for each in wire.call("memoryd_check")["checks"] if each["name"] != "model")
+
+
+def test_deletions_in_the_anonymous_profile_stay_there(machines, newcomer):
+    a = machines[0]
+    for wire in (a, newcomer):
+        wire.add("Renew the passport", id="todo")
+        wire.call("private_domain_create", name="Diary", id="pd_diary")
+    a.sync()
+    newcomer.call("agent_memory_delete", id="todo")
+    newcomer.call("private_domain_delete", id="pd_diary")
+    newcomer.add("Brought along")
+    newcomer.join()
+    newcomer.sync(), a.sync()
+    for wire in (a, newcomer):
+        assert sorted(wire.contents()) == ["Brought along", "Renew the passport"]
+        assert [each["name"] for each in wire.call("private_domain_list")["domains"]] == ["Diary"]
+
+
+@pytest.mark.parametrize("first", ["both", "push", "pull"])
+def test_a_migrated_memory_does_not_meet_the_remotes_use_of_its_id(machines, newcomer, tmp_path, first):
+    a = machines[0]
+    a.add("In both homes", id="shared")
+    a.call(
+        "agent_memory_export", path=str(tmp_path / "a.jsonl"), memoryScope=a.call("agent_memory_whoami")["memoryScope"]
+    )
+    a.add("Gone from A", id="todo"), a.add("A's own", id="1")
+    a.sync()
+    a.call("agent_memory_delete", id="todo")
+    a.sync()
+    own = newcomer.call("agent_memory_whoami")["memoryScope"]
+    newcomer.call("agent_memory_import", path=str(tmp_path / "a.jsonl"), memoryScope=own)
+    newcomer.add("B's todo", id="todo"), newcomer.add("B's outdated", id="old")
+    newcomer.add("B's own", id="1", supersedes="old")
+    newcomer.join()
+    newcomer.sync(first), newcomer.sync(), a.sync()
+    for wire in (a, newcomer):
+        assert sorted(wire.contents()) == ["A's own", "B's own", "B's todo", "In both homes"]
+        assert wire.history("1") == ["A's own"] and is_sound(wire)
+        assert wire.history(wire.call("agent_memory_get", id="old")["supersededBy"]) == ["B's own"]
+
+    newcomer.add("Edited on B", id="1")
+    newcomer.sync(), a.sync()
+    assert a.history("1") == ["Edited on B", "A's own"]
+
+
+def test_a_moved_memory_keeps_an_id_that_this_machine_knew_to_be_free(machines, remote):
+    a, b, _ = machines
+    a.add("A's own", id="taken"), a.add("Deleted", id="free")
+    a.sync()
+    a.call("agent_memory_delete", id="free")
+    a.sync(), b.sync()
+    a.add("A's later", id="later")
+    a.sync()
+    b.add("The host's", id="later", memoryScope="host:h"), b.add("Also the host's", id="free", memoryScope="host:h")
+    b.call("agent_memory_move", **{"from": "host:h", "to": f"user:{remote.user}"}, ids=["later", "free"])
+    b.sync(), a.sync()
+    assert sorted(a.contents()) == ["A's later", "A's own", "Also the host's", "The host's"]
+    assert a.history("free") == ["Also the host's"]
+
+
+@pytest.mark.parametrize("order", ["ababc", "babac", "bcacabc"])
+def test_an_edit_follows_a_memory_that_was_moved_meanwhile(machines, remote, order):
+    a, b, _ = machines
+    domain = a.call("private_domain_create", name="Work")["memoryScope"]
+    a.add("First", id="x"), a.add("Untouched", id="y")
+    a.sync(), b.sync()
+    a.call("agent_memory_move", **{"from": f"user:{remote.user}", "to": domain})
+    b.add("Second", id="x"), b.add("Third", id="x")
+    for name in order + "ab":
+        machines["abc".index(name)].sync()
+    for wire in machines:
+        assert wire.contents() == [] and sorted(wire.contents(memoryScope=domain)) == ["Third", "Untouched"]
+        history = wire.call("agent_memory_history", id="x", memoryScope=domain)["versions"]
+        assert [each["content"] for each in history] == ["Third", "Second", "First"]
+
+
+def test_memories_that_supersede_each_other_are_not_both_hidden(machines):
+    a, b, c = machines
+    a.add("Tea", id="x"), a.add("Coffee", id="y")
+    a.sync(), b.sync()
+    a.add("Tea", id="x", supersedes="y"), b.add("Coffee", id="y", supersedes="x")
+    for wire in (a, b, a, c):
+        wire.sync()
+    assert a.contents() == b.contents() == c.contents() == ["Coffee"]
+
+
+def test_a_drives_own_files_are_ignored(machines, remote, make_daemon):
+    a, b, _ = machines
+    a.add("Kept")
+    a.sync()
+    for folder in (remote.changes, remote.changes.parent, remote.path / "desktop"):
+        (folder / "Icon\r").touch()
+        (folder / "@eaDir").mkdir()
+    assert b.sync() == (0, 1, 0)
+    assert make_daemon().connect().call("agent_memory_sync_setup", remote=remote.path.as_uri())["userId"] == remote.user
