@@ -1,52 +1,31 @@
 """Puts memoryd's entries into the text of a config file, or with an `entry` of None takes them out.
 
-Each function raises `ValueError` for a text that it cannot read, and returns the same text if nothing is to change.
+Each function returns the same text if nothing is to change. It raises `ValueError` for a text that it cannot read, and
+for an edit which, read back, has changed anything but memoryd's own entries.
 """
 
+import json
 import re
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
-import tomlkit
-
-from memoryd.integration import jsonc
+from memoryd.integration import jsonc, toml
 from memoryd.integration.jsonc import Route
 
 _SERVER = "memoryd"
-_COMMENT_OR_BLANK = re.compile(r"^[ \t]*(?:#.*\n?|\n)", re.MULTILINE)
 
 Entry = dict[str, Any]
 
 
 def json_server(text: str, key: str, entry: Entry | None) -> str:
-    """Settings that the user added to the server's entry stay."""
     source = _with_object(text)
-    present = _at(jsonc.load(source), [key, _SERVER], dict)
-    if entry is None:
-        return text if present is None else jsonc.remove(source, [key, _SERVER])
-    if present is None:
-        return jsonc.put(source, [key, _SERVER], entry)
-    _at(present, ["env"], dict)
-    for name, value in entry.items():
-        for route, leaf in [([name, each], value[each]) for each in value] if name == "env" else [([name], value)]:
-            source = jsonc.put(source, [key, _SERVER, *route], leaf)
-    return source
+    edited = _server(jsonc, source, key, entry)
+    return text if edited == source else edited
 
 
 def toml_server(text: str, entry: Entry | None) -> str:
-    document = tomlkit.parse(text)
-    present = _at(document.unwrap(), ["mcp_servers", _SERVER], dict)
-    if present is None and entry is None:
-        return text
-    servers = document.setdefault("mcp_servers", tomlkit.table(is_super_table=True))
-    if entry is None:
-        return _without_toml_server(text, document, servers)
-    is_inline = isinstance(servers, tomlkit.items.InlineTable)
-    server = servers.setdefault(_SERVER, tomlkit.inline_table() if is_inline else tomlkit.table())
-    _at(present or {}, ["env"], dict)
-    _update(server, {name: value for name, value in entry.items() if name != "env"})
-    _update(server.setdefault("env", tomlkit.inline_table()), entry["env"])
-    return tomlkit.dumps(document)
+    return _server(toml, text, "mcp_servers", entry)
 
 
 def hooks(text: str, client: str, events: tuple[str, ...], entry: Entry | None, required: Entry) -> str:
@@ -67,7 +46,53 @@ def hooks(text: str, client: str, events: tuple[str, ...], entry: Entry | None, 
     for name, value in required.items():
         if name not in jsonc.load(source):
             source = jsonc.put(source, [name], value)
+    _require_same(*(_without_hooks(required | jsonc.load(each), client) for each in (original, source)))
     return source
+
+
+def _server(syntax: ModuleType, text: str, key: str, entry: Entry | None) -> str:
+    """Settings that the user added to the server's entry stay."""
+    route, expected = [key, _SERVER], syntax.load(text)
+    present = _at(expected, route, dict)
+    if entry is not None:
+        present = present or {}
+        environment = _at(present, ["env"], dict)
+        for name, value in entry.items():
+            if name == "env" and environment is not None:
+                for variable in (each for each in value if environment.get(each) != value[each]):
+                    text = syntax.put(text, [*route, name, variable], value[variable])
+            elif present.get(name) != value:
+                text = syntax.put(text, [*route, name], value)
+        expected.setdefault(key, {})[_SERVER] = present | entry | {"env": (environment or {}) | entry["env"]}
+    elif present is not None:
+        text = syntax.remove(text, route)
+        del expected[key][_SERVER]
+    _require_same({key: {}} | expected, {key: {}} | syntax.load(text))
+    return text
+
+
+def _require_same(expected: Any, found: Any) -> None:
+    """Compared as JSON, since in Python `true` equals 1 and `nan` does not equal itself."""
+    if json.dumps(expected, sort_keys=True, default=str) != json.dumps(found, sort_keys=True, default=str):
+        raise ValueError("memoryd's entry cannot be changed safely in the way that this file is written")
+
+
+def _without_hooks(document: Entry, client: str) -> Entry:
+    """The user's part of a file: without our hooks, and without the groups and events that hold no others."""
+
+    def theirs(listed: Any) -> Any:
+        if not isinstance(listed, list):
+            return listed
+        kept = []
+        for item in listed:
+            if not any(_our_hooks([item], client, [])):
+                kept.append(item)
+            elif others := theirs(item.get("hooks")):
+                kept.append(item | {"hooks": others})
+        return kept
+
+    events = {event: theirs(listed) for event, listed in document.get("hooks", {}).items()}
+    return document | {"hooks": {event: listed for event, listed in events.items() if listed != []}}
 
 
 def _our_hooks(listed: list[Any], client: str, route: Route) -> Iterator[Route]:
@@ -78,27 +103,6 @@ def _our_hooks(listed: list[Any], client: str, route: Route) -> Iterator[Route]:
                 yield [*route, index]
             elif isinstance(item.get("hooks"), list):
                 yield from _our_hooks(item["hooks"], client, [*route, index, "hooks"])
-
-
-def _without_toml_server(text: str, document: tomlkit.TOMLDocument, servers: Any) -> str:
-    """tomlkit would drop the comments above the next table too, so only the settings are cut from the text."""
-    del servers[_SERVER]
-    if not servers:
-        del document["mcp_servers"]
-    table = rf"(?m)(?:^\n)?^\[mcp_servers\.{_SERVER}(?:\.[^\]\n]+)?\]((?:(?!^\[).*\n?)*)"
-    cut = re.sub(table, lambda found: "".join(_COMMENT_OR_BLANK.findall(found[1].partition("\n")[2])), text)
-    try:
-        if tomlkit.parse(cut).unwrap() == document.unwrap():
-            return cut
-    except ValueError:
-        pass
-    return tomlkit.dumps(document)
-
-
-def _update(table: MutableMapping[str, Any], values: Entry) -> None:
-    for name, value in values.items():
-        if table.get(name) != value:
-            table[name] = value
 
 
 def _with_object(text: str) -> str:

@@ -33,7 +33,7 @@ def plan(path: Path, edit: Callable[[str], str]) -> Change | None:
         plain = before.removeprefix(_BOM).replace("\r\n", "\n" if is_crlf else "\r\n")
         edited = edit(plain)
     except (ValueError, RecursionError) as error:
-        raise BadParams(f"cannot read {path}, so nothing was changed: {error}") from None
+        raise BadParams(f"cannot edit {path}, so nothing was changed: {error}") from None
     if edited == plain:
         return None
     return Change(path, before, _BOM * before.startswith(_BOM) + edited.replace("\n", "\r\n" if is_crlf else "\n"))
