@@ -19,10 +19,10 @@ _EVENTS = {
 # At four bytes a character, both ends together stay within the daemon's limit on a text.
 _ENDS = 32_000
 _LONGEST_SESSION = 512
-# What the programs themselves write into a message.
+# The tags around what the programs themselves write into a message.
 _INSERTED = (
-    r"(?s)<(system-reminder|task-notification|environment_context|user_instructions"
-    r"|(?:command|local-command|bash)-[a-z-]{1,20}|ide_[a-z_]{1,20})>.*?(?:</\1>|\Z)"
+    r"<(/?)(system-reminder|task-notification|environment_context|user_instructions"
+    r"|(?:command|local-command|bash)-[a-z-]{1,20}|ide_[a-z_]{1,20})>"
 )
 
 
@@ -57,10 +57,23 @@ def answer(payload: dict[str, Any], text: str) -> dict[str, Any]:
 
 def sendable(text: str) -> str:
     """What was really said, without half characters. A huge message loses its middle, which is pasted material."""
-    text = (re.sub(_INSERTED, "", text) if "<" in text else text).strip()
+    text = (_without_inserted(text) if "<" in text else text).strip()
     if len(text) > 2 * _ENDS:
         text = text[:_ENDS].rsplit("\n", 1)[0] + "\n\n" + text[-_ENDS:].split("\n", 1)[-1]
     return text.encode(errors="replace").decode()
+
+
+def _without_inserted(text: str) -> str:
+    """The programs close their tags, so one that stays open is a word of the user's, such as a component's name."""
+    tags = list(re.finditer(_INSERTED, text))
+    last_closed = {tag[2]: tag.start() for tag in tags if tag[1]}
+    kept, done = [], 0
+    for tag in tags:
+        if not tag[1] and done <= tag.start() < last_closed.get(tag[2], 0):
+            kept.append(text[done : tag.start()])
+            closer = f"</{tag[2]}>"
+            done = text.index(closer, tag.end()) + len(closer)
+    return "".join(kept) + text[done:]
 
 
 def _name(payload: dict[str, Any]) -> str:

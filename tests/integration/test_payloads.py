@@ -1,0 +1,18 @@
+"""What a program wrote into a message is left out, and what the user wrote is not."""
+
+import pytest
+
+from memoryd.integration.payloads import sendable
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Rename <command-palette>. Use tabs.", None),
+        ("<bash-prompt> and </ide_panel> and <system-reminder> are tags.", None),
+        ("Fix <command-bar>.<system-reminder>a <command-name>b</command-name></system-reminder>", "Fix <command-bar>."),
+        ("<command-name>a</command-name>Use <command-args>\nb</command-args>tabs.", "Use tabs."),
+    ],
+)
+def test_only_closed_tags_are_left_out(text, said):
+    assert sendable(text) == (said or text)
