@@ -35,6 +35,22 @@ def test_a_commit_summary_follows_conventions_and_is_captured(host, upstream):
 
 
 @pytest.mark.parametrize(
+    ("said", "message"),
+    [
+        ("<think>\nhm\n</think>\n\nAdd retry to uploads", "Add retry to uploads"),
+        ("Hm.\n</think>\nAdd retry to uploads", "Add retry to uploads"),
+        ("<Reasoning>Cut off in the", ""),
+        ("Strip <think> and </think> from answers", "Strip <think> and </think> from answers"),
+    ],
+)
+def test_reasoning_is_no_part_of_a_commit_summary(host, upstream, said, message):
+    upstream.answer = lambda exchange: exchange.send(mock.completion(said))
+    answer = act(host, "summarize-commit", diff=DIFF)
+    assert (answer["content"], answer["message"]["content"]) == (message, said)
+    assert [each["content"] for each in answer["captured"]] == [f"Completed: {message}"] * bool(message)
+
+
+@pytest.mark.parametrize(
     ("body", "status", "message"),
     [
         ({"error": {"message": f"Bad key {mock.KEY}"}}, 401, r"401: .*Bad key \[upstream key\]"),

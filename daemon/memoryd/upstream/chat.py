@@ -32,6 +32,11 @@ _COMMIT_TASK = (
 )
 _COMMIT_CONVENTIONS = "commit message format and language"
 _CHANGED_FILE = re.compile(r"^diff --git .* b/(.+?)\r?$", re.MULTILINE)
+# Some servers put the opening tag into the prompt, so that the answer has only the closing one.
+_REASONING = re.compile(
+    r"\A(?:(?:\s*<(think|thinking|thought|reasoning)>.*?(?:</\1>|\Z))+|(?:(?!<think>).)*?^</think>)\s*",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+)
 _QUERY_TOKENS = 300
 _DIFF_TOKENS = 12_000
 _LISTED_FILES = 200
@@ -55,7 +60,10 @@ async def converse(core: Core, caller: Caller, place: Place, params: ChatParams)
         (prompts.text_of(each.get("content")) for each in reversed(messages) if each.get("role") == "user"), ""
     )
     answer = await _ask(core, caller, place, params, messages, [asked])
-    said: dict[Role, str] = {"user": asked if messages[-1].get("role") == "user" else "", "assistant": answer.content}
+    said: dict[Role, str] = {
+        "user": asked if messages[-1].get("role") == "user" else "",
+        "assistant": _REASONING.sub("", answer.content),
+    }
 
     def capture(role: Role, text: str) -> Captured:
         content = context.strip(text)[:_CAPTURED_CHARACTERS]
@@ -71,6 +79,7 @@ async def summarize_commit(core: Core, caller: Caller, place: Place, params: Com
     change, topic = await asyncio.to_thread(_describe, params)
     messages = [{"role": "system", "content": _COMMIT_TASK}, {"role": "user", "content": change}]
     answer = await _ask(core, caller, place, params, messages, [_COMMIT_CONVENTIONS, topic])
+    answer.content = _REASONING.sub("", answer.content)
 
     def capture(subject: str) -> Captured:
         event = EventParams(type="task_completed", data={"task": subject, "tags": ["commit"]}, **_place_of(params))
