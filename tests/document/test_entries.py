@@ -101,3 +101,31 @@ def test_prune_takes_old_snapshots_and_spares_what_is_protected():
     assert change.text == text.replace(snapshot + "\n\n", "").replace("- 2025-01-01: old\n", "")
     assert prune(text.replace("Parameters", "Parameters [protected]"), WHEN).removed == []
     assert prune(text, "2025-01-07T10:00:00Z").removed == []
+
+
+@pytest.mark.parametrize(
+    ("part", "is_pruned"),
+    [
+        ("Lessons learned\n\n- Never go above 0.9", False),
+        ("Lessons learned\n\n- **Rule**: never go above 0.9", False),
+        ("经验\n\n- 注意：温度不要太高", False),
+        ("Lessons learned", False),
+        ("Generation\n\n- top: 5\n- Never go above 0.9", False),
+        ("Generation\n\n- top: 5\n  - More made it ramble", False),
+        ("Generation\n\n- style: dry and short", True),
+        ("Second run\n\n- top: 5\n- model: gpt-4", True),
+    ],
+)
+def test_prune_takes_values_and_no_notes(part, is_pruned):
+    assert bool(prune(f"## Generation Parameters\n\n### 2024-01-01 {part}\n", WHEN).removed) == is_pruned
+
+
+@pytest.mark.parametrize(
+    "marks", ["1、 2、", "1. 2.", "1． 2．", "1） 2）", "（1） （2）", "(1) (2)", "一、 二、", "① ②"]
+)
+def test_chinese_numbered_bullets_are_entries(marks):
+    text = "## 关键选择\n\n{}用 Vue\n{}用 Vite\n1.5 倍速\n".format(*marks.split())
+    first, second = entries(parse(text))
+    assert (first.content, second.content) == ("用 Vue", "用 Vite 1.5 倍速")
+    text = update_entry(append_entry(text, "choices", "用 pnpm").text, second.id, "2、3 都行").text
+    assert [each.content for each in entries(parse(remove_entry(text, first.id).text))] == ["2、3 都行", "用 pnpm"]

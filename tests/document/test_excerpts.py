@@ -42,3 +42,26 @@ def test_a_short_summary_keeps_the_newest_preferences(budget):
     assert budget / 2 < estimate_tokens(text) <= budget
     assert "第299条" in text
     assert "Then rest" not in text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Run:\n\n```sh\nmake all\n\nmake test\n```\n\nThen rest.",
+        "| a | b |\n|--|--|\n| 1 | 2 |",
+        "a | b\n--|--\n1 | 2",
+        "    make all\n    make test",
+        "> ```\n> make all\n> make test\n> ```",
+        "- Run:\n  ```sh\n  make all\n  make test\n  ```",
+        "- One<br>## two",
+    ],
+)
+def test_a_summary_keeps_the_lines_of_code_and_tables(body):
+    assert summary(f"## Build\n\n{body}\n") == f"## Build\n\n{body}\n"
+
+
+def test_a_summary_cuts_code_between_lines_and_closes_it():
+    text = summary("## Build\n\n````sh\n" + "rm -r build/cache\n" * 500, 300)
+    assert set(text.splitlines()[3:-2]) == {"rm -r build/cache"}
+    assert text.endswith("\n````\n  …\n")
+    assert summary("```\nmake") == "```\nmake\n```\n"

@@ -34,6 +34,7 @@ def test_a_known_step_changes_in_place():
         ("| Who | Status | Step |\n|-|-|-|\n|me|  todo  |**draft**|\n", "|me|  ❌ Failed  |**draft**|\n"),
         ("| Who | Status | Step |\n|-|-|-|", "|-|-|-|\n|  | ❌ Failed | Draft |\n"),
         ("| Step | Status | Time |\n|-|-|-|\n| Draft |\n", "| Draft | ❌ Failed | 2025-03-04 09:15 |\n"),
+        ("| Draft | done | |\n", "| Draft | ❌ Failed | 2025-03-04 09:15|\n"),
         (
             "Prose\n",
             "Prose\n\n| Step | Status | Time |\n|------|------|------|\n| Draft | ❌ Failed | 2025-03-04 09:15 |\n",

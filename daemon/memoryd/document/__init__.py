@@ -17,7 +17,7 @@ from memoryd.document.entries import (
 from memoryd.document.excerpts import Passage, passages, summary
 from memoryd.document.files import MAX_BYTES, File, edit, missing, read, resolve
 from memoryd.document.layout import Layout
-from memoryd.document.managed import init, record_params, update_workflow
+from memoryd.document.managed import init, record_params
 from memoryd.document.merging import merge, replace
 from memoryd.document.model import (
     Change,
@@ -34,6 +34,7 @@ from memoryd.document.model import (
 )
 from memoryd.document.reading import folds, parse
 from memoryd.document.splicing import apply_edits
+from memoryd.document.steps import update_workflow
 from memoryd.document.words import managed_headings, status_labels
 
 __all__ = [

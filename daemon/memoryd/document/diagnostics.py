@@ -63,7 +63,7 @@ def _malformed(layout: Layout, row: Row) -> Iterator[Diagnostic]:
         fixes = [Fix(f"Set the status to {labels[each]}", [TextEdit(span, lead + labels[each])]) for each in likely]
         message = f"This workflow row has no known status. Use one of: {', '.join(labels.values())}."
         yield Diagnostic("workflow-row", message, span if row.text("status") else whole, fixes)
-    elif time and not row.timestamp and any(map(str.isalnum, time.text)) and words.fold(time.text) not in ("na", "tbd"):
+    elif time and not row.timestamp and not words.is_placeholder(time.text):
         message = "This time cannot be read, or could mean two dates. Write it as 2024-12-08 10:30."
         yield Diagnostic("workflow-row", message, Span(line, time.start, line, time.end))
 

@@ -1,16 +1,20 @@
 """The edits that concern entries. Each takes a text and returns a Change, and touches no file."""
 
+import re
 from collections.abc import Container, Sequence
 from typing import Any
 
 from memoryd.document import words
+from memoryd.document.blocks import Block
 from memoryd.document.escaping import Hidden, escape_heading
-from memoryd.document.items import MARKER, read_item, write_item, write_prefix
+from memoryd.document.items import MARKER, read_fields, read_item, write_item, write_prefix
 from memoryd.document.layout import Layout, Part, Placed, digest, numbered
 from memoryd.document.model import Change, Entry, Kind, Span, TextEdit
 from memoryd.document.splicing import append_blocks, append_items, apply_edits, remove_lines, would_join
 from memoryd.document.times import from_wire, now
 from memoryd.errors import BadParams, NotFound
+
+_BARE_VALUE = re.compile(r"[!-~]+")
 
 
 def append_entry(
@@ -101,7 +105,7 @@ def prune(text: str | Layout, older_than: str, sections: Sequence[str] = ()) -> 
             # Notes that someone wrote below the values are not part of the snapshot.
             count = next((at for at, block in enumerate(part.blocks) if block.kind != "item"), len(part.blocks))
             start, end = part.heading.start, (part.blocks[:count] or [part.heading])[-1].end
-            if count or end == part.end:
+            if (count or end == part.end) and all(_is_value(layout, part, each) for each in part.blocks[:count]):
                 old[start, end] = "\n".join(layout.lines[start:end])
     for each in _within(layout, sections):
         if each.entry.timestamp and not each.part.protected and from_wire(each.entry.timestamp) < limit:
@@ -114,6 +118,14 @@ def require_text(**fields: str) -> None:
     for name, value in fields.items():
         if not value.strip():
             raise BadParams(f"{name} must not be blank")
+
+
+def _is_value(layout: Layout, part: Part, item: Block) -> bool:
+    """Under the user's own title, a bullet such as "Rule: never go above 0.9" is a note, though it has a colon."""
+    return item.lead_end == item.end and any(
+        not (part.titled and isinstance(value, str)) or _BARE_VALUE.fullmatch(value)
+        for value in read_fields(layout.lines, [item]).values()
+    )
 
 
 def _kind(name: str) -> Kind | None:

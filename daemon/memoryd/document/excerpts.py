@@ -1,14 +1,16 @@
 """Parts of a document for other uses: its passages for search, and a summary for a prompt."""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
 import msgspec
 
 from memoryd.document import words
-from memoryd.document.escaping import escape, escape_block, escape_heading
-from memoryd.document.items import write_field
+from memoryd.document.blocks import Block
+from memoryd.document.escaping import escape, escape_block, escape_heading, unescape
+from memoryd.document.items import read_item, unwrap, write_field
 from memoryd.document.layout import Layout, Part, digest, numbered
 from memoryd.document.model import Entry, Kind, Section
 from memoryd.document.reading import parse
@@ -17,6 +19,7 @@ from memoryd.tokens import clip_to_tokens, estimate_tokens
 _PASSAGE_LENGTH = 1000
 _PIECE = re.compile(r".{1,1000}\Z|.{300,999}(?:\n|[.!?] |[。！？])|.{300,999}\s|.{1,1000}", re.DOTALL)
 _LONGEST_HEADING = 200
+_FENCE = re.compile(r" {0,3}(?:`{3,}|~{3,})")
 
 
 class Passage(msgspec.Struct, rename="camel"):
@@ -68,14 +71,14 @@ def summary(text: str | Layout, max_tokens: int = 2000) -> str:
         _, heading, lines = groups[group]
         room = left - (0 if chosen[group] else estimate_tokens(heading) + 3)
         # One long text must not crowd out all the others.
-        line = clip_to_tokens(lines[index], max(max_tokens // 3, 60))
+        line = _clip(lines[index], max(max_tokens // 3, 60))
         if (cost := estimate_tokens(line + "\n")) <= room:
             chosen[group][index] = line
             left = room - cost
         if left < 4:
             break
     return "\n".join(
-        (f"{heading}\n\n" if heading else "") + "".join(f"{lines[index]}\n" for index in sorted(lines))
+        (f"{heading}\n\n" if heading else "") + "\n".join(lines[at] for at in sorted(lines)).rstrip("\n") + "\n"
         for (_, heading, _), lines in zip(groups, chosen, strict=True)
         if lines
     )
@@ -89,9 +92,8 @@ def _groups(layout: Layout, part: Part) -> Iterator[tuple[int, int]]:
     start = end = room = 0
     for block in part.blocks:
         source = layout.source(block)
-        is_comment = block.kind == "html" and source.lstrip().startswith("<!--") and source.rstrip().endswith("-->")
         is_empty_table = part.kind == "workflow" and block.kind == "rows" and block.end - block.start <= 2
-        if is_comment or is_empty_table or block.kind == "rule":
+        if _is_comment(layout, block) or is_empty_table or block.kind == "rule":
             room = 0
         elif block.kind in ("fence", "code", "rows") and len(source) < room:
             end, room = block.end, room - len(source)
@@ -111,14 +113,16 @@ def _summary_groups(layout: Layout) -> list[tuple[int, str, list[str]]]:
     labels = words.status_labels(document.language)
     latest = document.params[-1].params if document.params else {}
     prose: dict[tuple[str, ...], list[str]] = {}
-    for passage in passages(layout):
-        line = " ".join(passage.text.lstrip("> ").split())
-        if passage.kind in ("custom", "preferences", "choices") and not passage.entry and line != document.description:
-            prose.setdefault(tuple(passage.headings), []).append(escape_block(line))
+    for part in layout.parts:
+        if part.kind in ("custom", "preferences", "choices"):
+            for block in part.blocks:
+                if shown := _shown(layout, block, document.description):
+                    prose.setdefault(tuple(part.path), []).append(shown + "\n")
 
     def listed(section: Section) -> tuple[int, str, list[str]]:
         first = section.protected or section.kind in ("preferences", "choices")
-        return 1 if first else 3, f"## {escape_heading(section.name)}", [_bullet(each) for each in section.entries]
+        bullets = [_bullet(layout, each) for each in section.entries]
+        return 1 if first else 3, f"## {escape_heading(section.name)}", bullets
 
     return [
         (0, "", [f"# {escape_heading(document.title)}"] * bool(document.title)),
@@ -127,14 +131,52 @@ def _summary_groups(layout: Layout) -> list[tuple[int, str, list[str]]]:
         *(listed(section) for section in document.sections if section.kind != "info"),
         (1, names["workflow"], [f"- {escape_block(step.step)}: {labels[step.status]}" for step in document.workflow]),
         (2, names["params"], [f"- {write_field(*field)}" for field in latest.items()]),
-        *((4, f"## {escape_heading(path[-1])}" if path else "", lines) for path, lines in prose.items()),
+        *(
+            (4, f"## {escape_heading(path[-1][:_LONGEST_HEADING])}" if path else "", lines)
+            for path, lines in prose.items()
+        ),
     ]
 
 
-def _bullet(entry: Entry) -> str:
-    if entry.category:
-        return f"- [{escape(entry.category)}] {escape(entry.content)}"
-    return f"- {escape_block(entry.content)}"
+def _shown(layout: Layout, block: Block, description: str) -> str:
+    """Prose goes on one line. Code, tables and quotes keep their lines, which are part of what they say."""
+    source, lines = layout.source(block), layout.lines[block.start : block.end]
+    if block.kind == "item" or _is_comment(layout, block) or not any(map(str.isalnum, source)):
+        return ""
+    if unescape(unwrap([line.lstrip(" >") for line in lines])) == description:
+        return ""
+    if block.kind in ("fence", "code", "rows", "quote"):
+        return f"{source}\n{block.closer}" if block.closer else source
+    if all("|" in line for line in lines):
+        return "\n".join(escape_block(line.strip()) for line in lines)
+    return escape_block(" ".join(source.split()))
+
+
+def _is_comment(layout: Layout, block: Block) -> bool:
+    source = layout.source(block).strip()
+    return block.kind == "html" and source.startswith("<!--") and source.endswith("-->")
+
+
+def _bullet(layout: Layout, entry: Entry) -> str:
+    """What the file nests under the entry stays nested. A line break in the entry's own text stays escaped."""
+    block = layout.starts[entry.line - 1]
+    lead = read_item(layout.lines, block.lead()).content if block.lead_end < block.end else entry.content
+    lead = lead or entry.content
+    nested = textwrap.indent(entry.content[len(lead) :], "  ")
+    return (f"- [{escape(entry.category)}] {escape(lead)}" if entry.category else f"- {escape_block(lead)}") + nested
+
+
+def _clip(text: str, budget: int) -> str:
+    """Several lines are cut between two, since half a command is another command. A fence is closed again."""
+    clipped = clip_to_tokens(text, budget)
+    if clipped == text:
+        return text
+    if "\n" in clipped:
+        fence = _FENCE.match(text)
+        clipped = clipped.rpartition("\n")[0] + (f"\n{fence[0]}" if fence else "") + "\n  …"
+    elif _FENCE.match(text):
+        clipped = "…"
+    return clipped + "\n" * text.endswith("\n")
 
 
 def _by_priority(groups: list[tuple[int, str, list[str]]]) -> Iterator[tuple[int, int]]:

@@ -20,7 +20,10 @@ from memoryd.document.escaping import (
 from memoryd.document.times import read_time, refine, write_time
 from memoryd.document.words import languages
 
-MARKER = re.compile(r"(?P<indent>\s*)(?:(?P<number>\d+)(?P<dot>[.)])|[-*+•·])(?P<gap>[ \t]*)")
+ODD_NUMBER = r"[(（]\d{1,3}[)）]|[(（][一二三四五六七八九十]{1,3}[)）]|[一二三四五六七八九十]{1,3}、|[①-⑳]"
+MARKER = re.compile(
+    rf"(?P<indent>\s*)(?:(?P<number>\d+)(?P<dot>[.)、．）])|(?P<odd>{ODD_NUMBER})|[-*+•·])(?P<gap>[ \t]*)"
+)
 
 _TIME_OPENING = re.compile(r"[*_`\[(（【]{0,3}")
 _TIME_CLOSING = re.compile(r"[*_`\])）】]{0,3}(?:\s{0,3}(?:[:：，]|[-–—|,](?=\s))(?:\*\*(?=\s))?)?\s*")

@@ -12,12 +12,15 @@ import msgspec
 from memoryd.document import words
 from memoryd.document.blocks import Block, BlockKind, front_matter_end, read_blocks, split_lines
 from memoryd.document.escaping import split_hidden, unescape
-from memoryd.document.items import read_item, unwrap
+from memoryd.document.items import ODD_NUMBER, read_fields, read_item, unwrap
 from memoryd.document.model import Entry, Kind, LanguageCode
 from memoryd.document.tables import Table, read_tables
 from memoryd.document.times import read_time, refine
 
-_LOOSE_BULLET = re.compile(r" {0,3}(?:[•·]|-(?=[^\x00-\x7f]|\d{4}\D|\[))")
+_LOOSE_BULLET = re.compile(
+    rf" {{0,3}}(?:[•·]|-(?=[^\x00-\x7f]|\d{{4}}\D|\[)|\d{{1,3}}[.．](?!\d)"
+    rf"|(?:\d+[、）]|\d{{1,3}}\)|{ODD_NUMBER})(?!\d+、))"
+)
 _TIGHT_HEADING = re.compile(r"(#{1,6})([^# \t].{0,60})")
 _DATE_START = re.compile(r"\b\w")
 
@@ -38,6 +41,8 @@ class Part:
     kind: Kind = "custom"
     taken_at: str | None = None
     """The time of a parameter snapshot."""
+    titled: bool = False
+    """Whether a snapshot's heading has words of the user's besides its time."""
 
     @property
     def key(self) -> str:
@@ -109,7 +114,7 @@ class Layout:
     @cached_property
     def tables(self) -> list[Table]:
         parts = (part for part in self.parts if part.kind == "workflow")
-        return [table for part in parts for table in read_tables(self.lines, part.blocks)]
+        return [table for part in parts for table in read_tables(self.lines, part.blocks, self._own_heading(part))]
 
     @cached_property
     def starts(self) -> dict[int, Block]:
@@ -158,17 +163,31 @@ class Layout:
             return
         if found := words.heading_kind(part.name):
             part.managed = found[0]
-        elif words.may_be_workflow(part.name) and read_tables(self.lines, part.blocks):
+        elif words.is_listed(part.name, "maybe_workflow") and read_tables(self.lines, part.blocks):
             part.managed = "workflow"
         elif parent.managed == "params":
-            times = (read_time(part.name, word.start()) for word in _DATE_START.finditer(part.name[:80]))
-            part.taken_at = next((refine(time[0], hidden.timestamp) for time in times if time), None)
+            self._read_snapshot(part, hidden.timestamp)
         part.kind = part.managed or ("custom" if parent.heading.level == 1 else parent.kind)
         if part.kind in ("preferences", "choices"):
             part.blocks = [each for block in part.blocks for each in self._loose_items(block)]
 
+    def _read_snapshot(self, part: Part, exact: str | None) -> None:
+        """A dated heading with a title of its own and no values is a note."""
+        for word in _DATE_START.finditer(part.name[:80]):
+            if time := read_time(part.name, word.start()):
+                title = "".join(filter(str.isalnum, part.name[: word.start()] + part.name[time[1] :])).casefold()
+                part.titled = title not in ("", *(each.snapshot.casefold() for each in words.languages().values()))
+                if not part.titled or read_fields(self.lines, part.blocks):
+                    part.taken_at = refine(time[0], exact)
+                return
+
+    def _own_heading(self, part: Part) -> str:
+        while part.managed and part.parent:
+            part = part.parent
+        return "" if part is self.title else part.name
+
     def _loose_items(self, block: Block) -> Iterator[Block]:
-        """Bullets that Markdown does not know, such as `•` or a dash with no space, are entries to their writer."""
+        """Bullets that Markdown does not know, such as `•`, `1、` or a dash with no space, are entries too."""
         if block.kind not in ("paragraph", "item"):
             yield block
             return

@@ -1,13 +1,12 @@
-"""The edits that set up the managed sections, and that keep the workflow table and the parameter snapshots."""
+"""The edits that set up the managed sections, and that add parameter snapshots."""
 
 from typing import Any
 
 from memoryd.document import words
-from memoryd.document.entries import require_text
-from memoryd.document.escaping import Hidden, escape, escape_block, escape_heading, write_hidden
+from memoryd.document.escaping import Hidden, escape_block, escape_heading, write_hidden
 from memoryd.document.items import read_fields, write_field
 from memoryd.document.layout import Layout
-from memoryd.document.model import Change, LanguageCode, Span, Status, TextEdit
+from memoryd.document.model import Change, LanguageCode, TextEdit
 from memoryd.document.reading import description as read_description
 from memoryd.document.splicing import (
     append_blocks,
@@ -18,7 +17,7 @@ from memoryd.document.splicing import (
     insert_lines,
     last_block,
 )
-from memoryd.document.tables import Row, Table
+from memoryd.document.steps import table_header
 from memoryd.document.times import now, write_time
 from memoryd.errors import BadParams
 
@@ -49,7 +48,7 @@ def init(
     fields = [write_field(key, value) for key, value in (info or {}).items() if key not in known]
     if part and fields:
         edits.append(append_items(layout, part, fields))
-    bodies = {"info": [f"- {field}" for field in fields], "workflow": _table_header(language)}
+    bodies = {"info": [f"- {field}" for field in fields], "workflow": table_header(language)}
     for kind, heading in words.managed_headings(language).items():
         if not layout.find(kind):
             blocks += [[f"## {heading}"], bodies.get(kind, [])]
@@ -62,35 +61,6 @@ def init(
         edits[-1] = TextEdit(edits[-1].span, edits[-1].text + layout.newline.join(["", *lines, ""]))
     else:
         edits.append(ending)
-    return Change(apply_edits(layout.text, edits), edits)
-
-
-def update_workflow(text: str | Layout, step: str, status: Status, timestamp: str | None = None) -> Change:
-    """Sets the status and time of a step's row, or adds the row."""
-    require_text(step=step)
-    layout = Layout.of(text)
-    language = layout.language if layout.blocks else words.language_of(step)
-    labels = words.status_labels(language)
-    if status not in labels:
-        raise BadParams(f"status must be one of {', '.join(labels)}")
-    shown, exact = write_time(timestamp or now())
-    cells: dict[words.Column, str] = {
-        "step": escape(step, "|｜"),
-        "status": labels[status],
-        "time": shown + write_hidden(Hidden(timestamp=exact)),
-    }
-    rows, wanted = [row for table in layout.tables for row in table.rows], _step_key(step)
-    matching = [row for row in rows if row.step == step] or [row for row in rows if _step_key(row.step) == wanted]
-    if matching:
-        edits = [edit for row in matching for edit in _update_row(row, cells)]
-    elif layout.tables:
-        edits = [_add_row(layout, layout.tables[-1], cells)]
-    else:
-        table = [*_table_header(language), _write_row(list(cells.values()))]
-        if part := layout.find("workflow"):
-            edits = [insert_after(layout, last_block(part), table)]
-        else:
-            edits = [append_blocks(layout, [f"## {words.managed_headings(language)['workflow']}", "", *table])]
     return Change(apply_edits(layout.text, edits), edits)
 
 
@@ -114,35 +84,3 @@ def record_params(text: str | Layout, params: dict[str, Any], timestamp: str | N
         section = f"## {words.managed_headings(layout.language)['params']}"
         edit = append_blocks(layout, [section, "", f"### {name}", "", *(f"- {field}" for field in fields)])
     return Change(apply_edits(layout.text, [edit]), [edit])
-
-
-def _step_key(step: str) -> str:
-    return words.plain(step.strip("*_` "))
-
-
-def _table_header(language: LanguageCode) -> list[str]:
-    return [_write_row([names[0] for names in words.languages()[language].columns.values()]), "|------|------|------|"]
-
-
-def _write_row(cells: list[str]) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def _add_row(layout: Layout, table: Table, cells: dict[words.Column, str]) -> TextEdit:
-    placed = {index: cells[column] for column, index in table.columns.items()}
-    row = _write_row([placed.get(index, "") for index in range(max(table.width, 2))])
-    return insert_lines(layout, table.lines[-1] + 1, [row])
-
-
-def _update_row(row: Row, cells: dict[words.Column, str]) -> list[TextEdit]:
-    placed = {index: cells[column] for column, index in row.columns.items() if column != "step"}
-    line = row.line + 1
-    edits = [
-        TextEdit(Span(line, cell.start, line, cell.end), placed[index])
-        for index, cell in enumerate(row.cells)
-        if index in placed
-    ]
-    if missing := [placed.get(index, "") for index in range(len(row.cells), max(placed) + 1)]:
-        end = row.cells[-1].end
-        edits.append(TextEdit(Span(line, end, line, end), "".join(f" | {cell}" for cell in missing)))
-    return edits

@@ -1,15 +1,15 @@
 """Changes that concern a whole text: replacing it, and taking in what another version of it has."""
 
+from collections import Counter
 from itertools import takewhile
 from operator import eq
 
 from memoryd.document import words
 from memoryd.document.blocks import split_lines
 from memoryd.document.layout import Layout, Part
-from memoryd.document.managed import update_workflow
 from memoryd.document.model import Change, Span, TextEdit
-from memoryd.document.reading import parse
 from memoryd.document.splicing import append_blocks, apply_edits, insert_after, insert_lines, last_block, would_join
+from memoryd.document.steps import step_key, write_step
 from memoryd.document.times import from_wire
 
 
@@ -33,11 +33,7 @@ def merge(text: str, other: str) -> Change:
         merged = "".join(theirs.raw_lines[: theirs.body_start]) + text
     for part in theirs.parts:
         merged = _merge_part(Layout(merged), theirs, part)
-    steps = {words.plain(step.step): step for step in parse(merged).workflow}
-    for step in parse(theirs).workflow:
-        mine = steps.get(words.plain(step.step))
-        if mine is None or _is_later(step.timestamp, mine.timestamp):
-            merged = update_workflow(merged, step.step, step.status, step.timestamp).text
+    merged = _merge_steps(Layout(merged), theirs)
     return replace(text, merged)
 
 
@@ -69,6 +65,24 @@ def _merge_part(layout: Layout, theirs: Layout, part: Part) -> str:
     else:
         edit = insert_after(layout, anchor, lines[1:])
     return apply_edits(layout.text, [edit])
+
+
+def _merge_steps(layout: Layout, theirs: Layout) -> str:
+    """Steps of one name are paired by their heading, and under one heading by their order."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for table in theirs.tables:
+        for row in table.rows:
+            if not (row.step and row.status):
+                continue
+            heading, key = words.plain(table.heading), step_key(row.step)
+            tables = [each for each in layout.tables if words.plain(each.heading) == heading] or layout.tables
+            same = [mine for each in tables for mine in each.rows if step_key(mine.step) == key]
+            twin = next(iter(same[seen[heading, key] :]), None)
+            seen[heading, key] += 1
+            if twin is None or not twin.status or _is_later(row.timestamp, twin.timestamp):
+                place = twin or next(reversed(tables), None)
+                layout = Layout(write_step(layout, place, row.step, row.status, row.timestamp).text)
+    return layout.text
 
 
 def _name(part: Part) -> tuple[str, str | None]:

@@ -51,7 +51,7 @@ def append_items(layout: Layout, part: Part, items: list[str]) -> TextEdit:
     marker = MARKER.match(layout.lines[last.start]) if last else None
     if not marker:
         return insert_after(layout, anchor, [f"-{gap}{item}" for item in items])
-    bullets = [marker[0].rstrip()] * len(items)
+    bullets = ["-" if marker["odd"] else marker[0].rstrip()] * len(items)
     if marker["number"]:
         numbers = (min(int(marker["number"]) + count, 999_999_999) for count in range(1, len(items) + 1))
         bullets = [f"{marker['indent']}{number}{marker['dot']}" for number in numbers]

@@ -22,7 +22,8 @@ _MARKS: dict[Status, tuple[str, ...]] = {
 }
 _DECORATION = re.compile(r"[^\w+#]|_")
 _NUMBERING = re.compile(r"^\W{0,4}(?:\d[\d.]{0,8}|[一二三四五六七八九十]{1,3}、)")
-_ASIDE = re.compile(r"[(（,，:：]| [-–—] ")
+_ASIDE = re.compile(r"[(（,，:：;；。<]| [-–—] ")
+_EMPHASISED = re.compile(r"([*_`]{1,3})([^*_`]+)\1")
 _HAN = re.compile("[\u3400-\u9fff]")
 _WORD = re.compile("[A-Za-z]+")
 
@@ -31,6 +32,8 @@ class Language(msgspec.Struct, forbid_unknown_fields=True):
     snapshot: str
     protected: list[str]
     maybe_workflow: list[str]
+    numbering: list[str]
+    legend: list[str]
     dates: list[str]
     months: list[str]
     morning: list[str]
@@ -88,8 +91,12 @@ def heading_kind(name: str) -> tuple[Kind, LanguageCode] | None:
     return _kinds().get(fold(_NUMBERING.sub("", name)))
 
 
-def may_be_workflow(name: str) -> bool:
-    return fold(name) in {fold(each) for language in languages().values() for each in language.maybe_workflow}
+def is_listed(name: str, key: Literal["maybe_workflow", "numbering", "legend"]) -> bool:
+    return fold(name) in {fold(each) for language in languages().values() for each in getattr(language, key)}
+
+
+def is_placeholder(cell: str) -> bool:
+    return not any(map(str.isalnum, cell)) or fold(cell) in ("na", "tbd")
 
 
 def read_column(cell: str) -> Column | None:
@@ -100,6 +107,18 @@ def read_status(cell: str) -> Status | None:
     """The word decides, and the emoji where there is no known word. A remark may follow either."""
     by_mark = (status for status, marks in _MARKS.items() if cell.lower().startswith(marks))
     return status_words().get(fold(_ASIDE.split(cell, 1)[0])) or next(by_mark, None)
+
+
+def with_status(cell: str, label: str) -> str:
+    """The cell with another status. Whatever else it says stays, as a remark."""
+    if emphasis := _EMPHASISED.fullmatch(cell):
+        return emphasis[1] + with_status(emphasis[2], label) + emphasis[1]
+    mark = next((mark for marks in _MARKS.values() for mark in marks if cell.lower().startswith(mark)), "")
+    rest = cell[len(mark) :].lstrip("\ufe0f")
+    word = _ASIDE.split(rest, 1)[0].rstrip()
+    if fold(word) in status_words() or is_placeholder(word):
+        return label + rest[len(word) :]
+    return f"{label} ({rest.strip()})"
 
 
 @cache
