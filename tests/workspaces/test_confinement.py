@@ -1,3 +1,5 @@
+import pytest
+
 from tests.harness import refused, repository
 from tests.workspaces.projects import Project
 
@@ -63,3 +65,42 @@ def test_a_connection_hears_only_what_is_still_its_own(project, root, keyword_da
     for wire in (rebound, confined):
         wire.call("agent_memory_whoami")
         assert wire.heard == []
+
+
+@pytest.mark.parametrize("roots", [[], ["a"], ["b/src"], ["b-too"]])
+def test_no_read_gives_a_passage_or_a_path_from_outside_the_roots(daemon, owner, tmp_path, roots):
+    for name in ("a", "b/src", "b-too"):
+        (tmp_path / name).mkdir(parents=True)
+    outside = repository(tmp_path / "b").resolve()
+    (outside / "AGENTS.md").write_text("- Billing deploys with Helm\n- Billing uses tabs\n")
+    place = {"projectId": owner.call("project_memory_open", root=str(outside))["projectId"]}
+    owner.add("Billing uses tabs", **place)
+    Project(owner, projectId="diary").append("Billing is due")
+    [passage] = owner.call("agent_memory_search", query="Helm", limit=1)["results"]
+    owner.call("host_bridge_bind", clientId="bound", binding="__works_root__")
+    client = daemon.connect("bound", roots=[str(tmp_path / name) for name in roots])
+    assert sorted(client.find("billing")) == ["Billing is due", "Billing uses tabs"]
+    for method, params in [
+        ("search", {"query": "billing Helm"}),
+        ("search", {"query": "billing Helm", **place}),
+        ("context", {"query": "billing deploys with Helm", **place}),
+        ("context", {"query": "", **place}),
+    ]:
+        answer = str(client.call(f"agent_memory_{method}", **params))
+        assert "Helm" not in answer and str(outside) not in answer
+    for method in ("get", "history"):
+        with refused("notFound"):
+            client.call(f"agent_memory_{method}", id=passage["id"])
+    for within in ({}, {"roots": [str(outside)]}, {"roots": [str(tmp_path)]}):
+        assert daemon.connect("bound", **within).find("Helm", limit=1) == [passage["content"]]
+
+
+def test_a_link_that_the_owner_allows_gives_nothing_to_a_client_with_roots(make_daemon, tmp_path):
+    daemon = make_daemon(config="[projects]\nallow_outside_links = true\n")
+    root, owner = repository(tmp_path / "app"), daemon.connect()
+    (tmp_path / "private.md").write_text("- Private note\n")
+    (root / "AGENTS.md").symlink_to(tmp_path / "private.md")
+    owner.call("project_memory_open", root=str(root))
+    owner.call("host_bridge_bind", clientId="bound", binding="__works_root__")
+    client = daemon.connect("bound", roots=[str(root)])
+    assert (owner.find("private"), client.find("private", root=str(root))) == (["Private note"], [])

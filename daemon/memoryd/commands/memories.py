@@ -33,6 +33,7 @@ from memoryd.protocol.memories import (
 )
 from memoryd.scopes.places import Place
 from memoryd.store import listing, partitions
+from memoryd.workspaces import locating
 
 PARTS = (Accesses, Subscriptions)
 NOTIFICATIONS = {"agent_memory_changed": Changed}
@@ -62,7 +63,7 @@ def index_batch(call: Call, params: BatchParams) -> BatchIndexed:
 def get(call: Call, params: IdParams) -> Memory:
     """Read one memory, in any state."""
     with reading.snapshot(call.core, call.place) as db:
-        stored = reading.find(db, call.place, params.id)
+        stored = reading.find(db, call.place, params.id, locating.reach_of(call.core, call.caller))
     call.core.part(Accesses).count([stored])
     return reading.present(call.core, call.place.scope, stored)
 
@@ -86,7 +87,7 @@ def delete(call: Call, params: IdParams) -> Deleted:
 def history(call: Call, params: IdParams) -> History:
     """List a memory's versions, newest first."""
     with reading.snapshot(call.core, call.place) as db:
-        return reading.history(call.core, db, call.place, params.id)
+        return reading.history(call.core, db, call.place, params.id, locating.reach_of(call.core, call.caller))
 
 
 @command("agent_memory_restore", Mode.WRITE, action="memory.restore")

@@ -10,6 +10,7 @@ from memoryd.memories import reading
 from memoryd.protocol.base import Params, Placed
 from memoryd.protocol.search import BackendParams, EmbeddingStatus, Found, PrepareParams, SearchParams
 from memoryd.store import vectors
+from memoryd.workspaces import locating
 
 _POLL_SECONDS = 0.1
 
@@ -26,7 +27,7 @@ def search(call: Call, params: SearchParams) -> Found:
             raise Forbidden("`memoryScopes` is for the owner, and this client is confined")
         named = (call.resolve(Placed(memory_scope=scope)) for scope in params.memory_scopes)
         places = [replace(call.place, scope=each.scope, partition=each.partition) for each in named]
-    return reading.search(call.core, places, params)
+    return reading.search(call.core, places, params, locating.reach_of(call.core, call.caller))
 
 
 @command("agent_memory_embedding_status", Mode.FREE)

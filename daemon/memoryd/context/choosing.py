@@ -15,6 +15,7 @@ from memoryd.scopes.places import Place
 from memoryd.search.index import Filter
 from memoryd.store.listing import Selection
 from memoryd.tokens import clip_to_tokens, estimate_tokens
+from memoryd.workspaces import locating
 
 _HITS = 30
 _SHORTEST_CLIP = 24
@@ -42,7 +43,7 @@ def candidates(core: Core, caller: Caller, place: Place, query: str) -> list[Not
         return brief.notes(core, caller, place, selection)
     if is_small_talk(query):
         return []
-    wanted = Filter(selection, None, None, place.worktree)
+    wanted = Filter(selection, None, None, place.worktree, locating.reach_of(core, caller))
     hits = reading.hits(core, query, {place.partition: wanted}, _HITS).hits
     with core.engine.indexes.open(place.partition) as (db, index):
         searched = int(index.select(db, wanted).sum())

@@ -45,7 +45,7 @@ def newer_first(db: Db, hits: list[Scored], filters: Mapping[int, Filter]) -> li
 
 def each_once(db: Db, hits: list[Scored], filters: Mapping[int, Filter]) -> list[Scored]:
     """A file's entry and the memory that says the same are that memory, with the entry's `path` and `line`. The same
-    passage in several worktrees is its best hit."""
+    passage in several worktrees is its best hit. Files that are out of reach are left out."""
     in_projects = [hit.stored.row for hit in hits if hit.stored.record.level == "project"]
     if not in_projects:
         return hits
@@ -54,7 +54,12 @@ def each_once(db: Db, hits: list[Scored], filters: Mapping[int, Filter]) -> list
         counterparts.setdefault(row, []).append(other)
     unique: dict[object, Scored] = {}
     for hit in hits:
-        stored = _joined(hit.stored, counterparts.get(hit.stored.row, []), filters[hit.partition])
+        wanted, others = filters[hit.partition], counterparts.get(hit.stored.row, [])
+        if wanted.reach:
+            if not wanted.reach.shows(hit.stored):
+                continue
+            others = list(filter(wanted.reach.shows, others))
+        stored = _joined(hit.stored, others, wanted)
         key = (hit.partition, _passage(db, stored)) if stored.worktree else stored.row
         unique.setdefault(key, hit._replace(stored=stored))
     return list(unique.values())

@@ -16,7 +16,7 @@ from memoryd.protocol.memories import Filtered, History, ListParams, Memory, Pag
 from memoryd.protocol.search import Found, Hit, SearchParams
 from memoryd.scopes.places import Place
 from memoryd.search.engine import Outcome
-from memoryd.search.index import Filter
+from memoryd.search.index import Filter, Reach
 from memoryd.store import listing, memories, versions
 from memoryd.store.database import Db
 from memoryd.store.listing import Selection
@@ -31,9 +31,9 @@ def snapshot(core: Core, place: Place) -> Iterator[Db]:
         yield db
 
 
-def find(db: Db, place: Place, id: str) -> Stored:
+def find(db: Db, place: Place, id: str, reach: Reach | None = None) -> Stored:
     stored = memories.get(db, place.partition, id)
-    if stored is None:
+    if stored is None or (reach and not reach.shows(stored)):
         raise NotFound(f"{place.scope} has no memory with the id {id}")
     return stored
 
@@ -42,11 +42,12 @@ def present(core: Core, scope: str, stored: Stored) -> Memory:
     return Memory(**_fields(core, scope, stored))
 
 
-def search(core: Core, places: Sequence[Place], params: SearchParams) -> Found:
+def search(core: Core, places: Sequence[Place], params: SearchParams, reach: Reach | None) -> Found:
     """Call this outside any transaction."""
     scopes = {place.partition: place.scope for place in places}
     filters = {
-        place.partition: Filter(select(place, params), params.since, params.until, place.worktree) for place in places
+        place.partition: Filter(select(place, params), params.since, params.until, place.worktree, reach)
+        for place in places
     }
     outcome = hits(core, params.query, filters, params.limit)
     if params.count_access:
@@ -82,8 +83,8 @@ def page(core: Core, db: Db, place: Place, params: ListParams) -> Page:
     )
 
 
-def history(core: Core, db: Db, place: Place, id: str) -> History:
-    stored = find(db, place, id)
+def history(core: Core, db: Db, place: Place, id: str, reach: Reach | None) -> History:
+    stored = find(db, place, id, reach)
     return History(
         versions=[
             Version(

@@ -3,6 +3,7 @@
 It holds no text, and is built from the store at the first search and brought up to date before each later one.
 """
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,12 +20,35 @@ from memoryd.search.speakers import Speakers
 from memoryd.store import listing, scanning, vectors
 from memoryd.store.database import Db
 from memoryd.store.listing import Selection
-from memoryd.store.memories import microseconds
+from memoryd.store.memories import Stored, microseconds
 from memoryd.store.vectors import Rows
 
 _PAGE = 4096
 _FULL_TERMS = 40
 _LABELS = ("level", "project", "session", "state", "worktree")
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The files whose text and paths a caller with roots may get. Each of `folders` ends with a separator.
+
+    `has_outside_links` says that the owner lets symlinks leave their projects, so that such text may be indexed.
+    """
+
+    folders: tuple[str, ...]
+    has_outside_links: bool
+
+    def takes_in(self, worktree: str) -> bool:
+        return (worktree + os.sep).startswith(self.folders)
+
+    def shows(self, stored: Stored) -> bool:
+        if stored.worktree is None:
+            return True
+        if self.has_outside_links and not Path(os.path.realpath(stored.record.path or "")).is_relative_to(
+            stored.worktree
+        ):
+            return False
+        return self.takes_in(stored.worktree)
 
 
 @dataclass(frozen=True)
@@ -35,6 +59,7 @@ class Filter:
     since: datetime | None = None
     until: datetime | None = None
     worktree: Path | None = None
+    reach: Reach | None = None
 
 
 class Index:
@@ -96,6 +121,10 @@ class Index:
             passing &= labels["level"].equals(selection.level)
         if wanted.worktree:
             passing &= labels["worktree"].equals(None) | labels["worktree"].equals(str(wanted.worktree))
+        if wanted.reach and not (wanted.worktree and wanted.reach.takes_in(str(wanted.worktree))):
+            reachable = [name is None or wanted.reach.takes_in(name) for name in labels["worktree"].codes]
+            if not all(reachable):
+                passing &= np.array(reachable).take(labels["worktree"].values)
         if wanted.since:
             passing &= self.created.values >= microseconds(wanted.since)
         if wanted.until:

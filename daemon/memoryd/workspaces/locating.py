@@ -12,6 +12,7 @@ from memoryd.errors import BadParams, Conflict, Forbidden, NotFound
 from memoryd.projects import identity
 from memoryd.scopes.callers import Caller
 from memoryd.scopes.places import Place
+from memoryd.search.index import Reach
 from memoryd.store import project_files, projects
 from memoryd.store.project_files import Opened
 
@@ -93,6 +94,14 @@ def new_workspace_name(project: str) -> str:
 
 def may_reach(caller: Caller, opened: Opened) -> bool:
     return opened.is_workspace or caller.reaches(Path(opened.folder))
+
+
+def reach_of(core: Core, caller: Caller) -> Reach | None:
+    """What bounds a caller's reads of indexed files, if it has roots. Its partition's workspace files are its own."""
+    if caller.roots is None:
+        return None
+    folders = tuple(os.path.join(folder, "") for folder in (*caller.roots, workspaces_folder(core)))
+    return Reach(folders, core.config.projects.allow_outside_links)
 
 
 def _is_root(core: Core, folder: Path, place: Place) -> bool:
