@@ -153,3 +153,92 @@ def test_a_confined_client_changes_no_file_outside_its_roots(daemon, owner, file
     daemon.stop()
     prefer(daemon.connect(), projectId="unrelated")
     assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize("target", ["domain", "host:agent", "user:2"])
+def test_moving_the_whole_partition_away_ends_the_link(owner, file, target):
+    root, before = str(file.parent), file.read_text()
+    id = prefer(owner, root=root)
+    if target == "domain":
+        target = owner.call("private_domain_create", name="d")["memoryScope"]
+    owner.call("agent_memory_move", **{"from": owner.call("agent_memory_whoami")["memoryScope"], "to": target})
+    owner.call("agent_memory_update", id=id, content="Private words", memoryScope=target)
+    owner.add("More private words", supersedes=id, memoryScope=target, root=root)
+    assert file.read_text() == before
+
+
+@pytest.mark.parametrize("is_taken", [False, True])
+def test_a_migration_keeps_the_link(owner, file, is_taken):
+    id = prefer(owner, root=str(file.parent))
+    if is_taken:
+        owner.add("already there", memoryScope="user:1")
+    owner.call("agent_memory_login", userId="1", migrate=True)
+    owner.call("agent_memory_update", id=id, content="Keep modules tiny")
+    assert entries(owner, root=str(file.parent)) == ["Keep modules tiny"]
+
+
+@pytest.mark.parametrize(("method", "params"), [("logout", {}), ("login", {"userId": "2"})])
+def test_the_lines_of_another_account_wait_for_its_return(daemon, owner, file, method, params):
+    root = str(file.parent)
+    owner.call("agent_memory_login", userId="1")
+    changed, deleted = prefer(owner, root=root), prefer(owner, "Sign every commit", root=root)
+    before = file.read_text()
+    owner.call(f"agent_memory_{method}", **params)
+    owner.call("agent_memory_update", id=changed, content="Keep modules tiny", memoryScope="user:1")
+    owner.call("agent_memory_delete", id=deleted, memoryScope="user:1")
+    daemon.stop()
+    owner = daemon.connect()
+    assert file.read_text() == before
+    owner.call("agent_memory_login", userId="1")
+    until(lambda: entries(owner, root=root) == ["Keep modules tiny"])
+
+
+@pytest.mark.parametrize("is_workspace", [False, True])
+def test_a_command_that_edits_the_line_changes_the_memory(owner, file, is_workspace):
+    place = {"projectId": "novel"} if is_workspace else {"root": str(file.parent)}
+    id = prefer(owner, "Indent with tabs", **place)
+    sections = owner.call("project_memory_get", **place)["sections"]
+    [entry] = [entry for section in sections for entry in section["entries"] if "tabs" in entry["content"]]
+    written = owner.call("project_memory_update_entry", id=entry["id"], content="Indent with spaces", **place)
+    brief = owner.call("agent_memory_context", query="", **place)["text"]
+    assert (brief.count("tabs"), brief.count("spaces"), owner.contents()) == (0, 1, ["Indent with spaces"])
+    owner.call("project_memory_remove_entry", id=written["id"], **place)
+    assert owner.call("agent_memory_context", query="", **place)["text"] == ""
+    owner.call("agent_memory_restore", id=id)
+    assert entries(owner, **place) == ["Indent with spaces"]
+
+
+def test_a_line_reworded_by_hand_retires_its_memory_and_a_missing_one_does_not(owner, file):
+    root, empty = str(file.parent), file.read_text()
+    prefer(owner, root=root, timestamp="2026-01-01T00:00:00Z")
+    file.write_text(empty)
+    prefer(owner, "Indent with tabs", root=root)
+    file.write_text(file.read_text().replace("tabs", "spaces"))
+    until(lambda: owner.contents(state="archived") == ["Indent with tabs"])
+    assert (owner.contents(), entries(owner, root=root)) == ([RULE], ["Indent with spaces"])
+
+
+def test_an_edit_that_a_merge_held_up_is_made_once_it_is_resolved(owner, file):
+    root = str(file.parent)
+    id = prefer(owner, root=root)
+    resolved = file.read_text()
+    file.write_text(f"{resolved}<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n")
+    owner.call("agent_memory_delete", id=id)
+    prefer(owner, "Sign every commit", root=root)
+    owner.call("project_memory_open", root=root)
+    file.write_text(resolved)
+    until(lambda: RULE not in (text := file.read_text()) and "Sign every commit" in text)
+
+
+def test_memories_that_say_the_same_share_a_line(owner, file):
+    root = str(file.parent)
+    ids = [prefer(owner, root=root, timestamp=f"2026-0{month}-01T00:00:00Z") for month in (1, 2, 3)]
+    for method, id, fields, lines in [
+        ("delete", ids[0], {}, [RULE]),
+        ("update", ids[1], {"content": "Sign every commit"}, [RULE, "Sign every commit"]),
+        ("update", ids[2], {"content": "Sign every commit"}, ["Sign every commit"]),
+        ("delete", ids[1], {}, ["Sign every commit"]),
+        ("delete", ids[2], {}, []),
+    ]:
+        owner.call(f"agent_memory_{method}", id=id, **fields)
+        assert entries(owner, root=root) == lines

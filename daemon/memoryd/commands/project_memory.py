@@ -5,6 +5,8 @@ from pathlib import Path
 import msgspec
 
 from memoryd import document
+from memoryd.capture import rewording
+from memoryd.capture.mirroring import Mirroring
 from memoryd.dispatch.call import Call
 from memoryd.dispatch.table import Mode, command
 from memoryd.errors import NotFound
@@ -121,13 +123,21 @@ def append_entry(call: Call, params: AppendEntryParams) -> EntryWritten:
 @command("project_memory_update_entry", Mode.FREE, action="project.update_entry")
 def update_entry(call: Call, params: UpdateEntryParams) -> EntryWritten:
     """Replace an entry's content, which gives it a new id. A `revision` that is out of date is a conflict."""
-    return editing.update_entry(call.core, _open(call), params.id, params.content, params.revision)
+    file = _open(call)
+    with call.core.part(Mirroring).paused():
+        written = editing.update_entry(call.core, file, params.id, params.content, params.revision)
+        rewording.entry_updated(call.core, call.caller, file.opened, params.id, written.id, params.content)
+    return written
 
 
 @command("project_memory_remove_entry", Mode.FREE, action="project.remove_entry")
 def remove_entry(call: Call, params: EntryParams) -> Revised:
     """Remove an entry. A `revision` that is out of date is a conflict."""
-    return editing.remove_entry(call.core, _open(call), params.id, params.revision)
+    file = _open(call)
+    with call.core.part(Mirroring).paused():
+        revised = editing.remove_entry(call.core, file, params.id, params.revision)
+        rewording.entry_removed(call.core, file.opened, params.id)
+    return revised
 
 
 @command("project_memory_update_workflow", Mode.FREE, action="project.update_workflow")

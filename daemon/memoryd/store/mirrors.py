@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from memoryd.store import projects
 from memoryd.store.database import Db
 from memoryd.store.memories import COLUMNS, Stored, as_json
+from memoryd.store.project_files import Opened
 
 
 class Mirror(NamedTuple):
@@ -27,6 +29,16 @@ def everything(db: Db) -> list[Mirror]:
     return [Mirror(*row) for row in db.rows("SELECT * FROM mirrors")]
 
 
+def in_file(db: Db, opened: Opened) -> list[Mirror]:
+    """Those of a holder's partition that have a line in its file."""
+    sql = """SELECT * FROM mirrors WHERE partition = ? AND folder IS ? AND entry IS NOT NULL
+             AND project IN (SELECT value FROM json_each(?))"""
+    folder = None if opened.is_workspace else opened.folder
+    return [
+        Mirror(*row) for row in db.rows(sql, opened.partition, folder, as_json(projects.family(db, opened.project)))
+    ]
+
+
 def add(db: Db, mirror: Mirror) -> None:
     db.run("INSERT OR IGNORE INTO mirrors VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *mirror)
 
@@ -46,6 +58,10 @@ def clear(db: Db, partition: int) -> None:
 
 def move(db: Db, source: int, target: int) -> None:
     db.run("UPDATE mirrors SET partition = ? WHERE partition = ?", target, source)
+
+
+def move_those_of_workspaces(db: Db, source: int, target: int) -> None:
+    db.run("UPDATE mirrors SET partition = ? WHERE partition = ? AND folder IS NULL", target, source)
 
 
 def counterparts(db: Db, rows: Iterable[int]) -> list[tuple[int, Stored]]:

@@ -17,7 +17,7 @@ from memoryd.errors import Conflict, MemorydError, Storage
 from memoryd.scopes.callers import Caller
 from memoryd.scopes.places import Place
 from memoryd.store import partitions, project_files, projects
-from memoryd.store.database import Db
+from memoryd.store.database import Changes, Db
 from memoryd.store.project_files import Opened
 from memoryd.workspaces import indexing, locating
 from memoryd.workspaces.following import Follower
@@ -48,15 +48,22 @@ class Written(NamedTuple):
 
 
 class Workspaces(Part):
-    """Each function in `on_write` hears on the event loop of every write. A tree's lock comes before the store's."""
+    """Each function in `on_write` hears on the event loop of every write. Those in `on_change` get the holders of a
+    top file that anyone changed, under its tree's lock. That lock comes before the store's.
+
+    `generation` rises whenever a client may have come into a partition that does not hold its project.
+    """
 
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self.on_write: list[Callable[[Written], None]] = []
+        self.on_change: list[Callable[[set[int]], None]] = []
+        self.generation = 0
         self._listeners = Listeners(core, self._deserted)
-        self._follower = Follower(core, lambda tree, changed: self._listeners.announce(tree.holders, changed))
+        self._follower = Follower(core, self._announce)
         self._closing: dict[int, Opened] = {}
         self._tidying = threading.Lock()
+        core.store.on_commit.append(self._note)
 
     def start(self) -> None:
         self.core.spawn(self._resume())
@@ -177,6 +184,14 @@ class Workspaces(Part):
         if opened.is_workspace:
             project_files.leave(db, opened.folder, heir)
             db.changed.afterwards.append(self._tidy)
+
+    def _note(self, changes: Changes) -> None:
+        self.generation += bool(changes.identities or changes.reloaded)
+
+    def _announce(self, tree: Tree, changed: dict[Path, str]) -> None:
+        self._listeners.announce(tree.holders, changed)
+        for hear in self.on_change if tree.location.path in changed else ():
+            hear(set(tree.holders))
 
     async def _resume(self) -> None:
         def stored() -> list[Opened]:
