@@ -112,6 +112,54 @@ def test_what_the_agent_loads_itself_is_left_out(owner, event, app, client, file
     assert (brief.count("zanzibar"), brief.count("Sign every commit")) == (is_given, is_given)
 
 
+@pytest.mark.parametrize("client", ["codex", "claude-code"])
+def test_a_rule_reaches_a_running_session_but_not_one_that_loads_its_line(daemon, owner, event, app, client):
+    for each in (client, "agent"):
+        owner.call("host_bridge_bind", clientId=each, binding="__works_root__")
+    owner.call("project_memory_init", root=str(app))
+    owner.call("project_memory_update_workflow", step="Billing", status="pending", root=str(app))
+    assert event("start", client=client) == event("start", client=client, session="idle") == ""
+    event("prompt", RULE)
+    assert "pnpm" in (app / "AGENTS.md").read_text()
+    daemon.stop()
+    assert "pnpm" in event("prompt", "pnpm or npm?", client)
+    assert event("start", client=client, session="two") == event("prompt", "pnpm or npm?", client, "two") == ""
+    assert ("pnpm" in event("restart", client=client, session="idle")) == (client == "codex")
+
+
+@pytest.mark.parametrize("way", ["said", "updated", "restored", "written", "loaded"])
+def test_a_rule_that_returns_is_given_again(owner, event, app, way):
+    place = {"memoryScope": "host:codex", "root": str(app)}
+    first, second = "Use npm.", "Use pnpm from now on."
+    if way == "loaded":
+        (app / "AGENTS.md").write_text(f"- {first}\n")
+    event("start", client="codex")
+    for turn, text in enumerate([first, second, first]):
+        if way in ("written", "loaded"):
+            (app / "AGENTS.md").write_text(f"- {text}\n")
+            owner.call("project_memory_open", **place)
+        elif way == "said":
+            owner.add(text, **place)
+        elif way == "updated":
+            owner.add(text, id="rule", **place)
+        elif turn < 2:
+            owner.add(text, id=str(turn), supersedes=["0"] * turn, **place)
+        else:
+            owner.call("agent_memory_delete", id="1", **place)
+            owner.call("agent_memory_restore", id="0", **place)
+        assert (text in event("prompt", "use npm or pnpm?", "codex")) == (way != "loaded" or turn > 0)
+        assert event("prompt", "use npm or pnpm?", "codex") == ""
+    owner.add("Deploy with the canary script.", **place)
+    assert "canary" in event("prompt", "canary?", "codex")
+    assert "npm" not in event("prompt", "use npm or pnpm?", "codex")
+
+
+def test_a_file_made_during_a_conversation_is_found(event, app):
+    event("start")
+    (app / "AGENTS.md").write_text("- Run the zanzibar linter.\n")
+    until(lambda: "zanzibar" in event("prompt", "zanzibar linter?"))
+
+
 def test_an_unregistered_connection_is_refused(owner):
     with refused("forbidden", "register"):
         owner.call("agent_hook_event", event="prompt", text=RULE)

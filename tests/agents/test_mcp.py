@@ -81,6 +81,20 @@ def test_project_memory_is_the_checkouts_file(daemon, app, tmp_path):
         assert "We use Postgres." in text and "Billing" in text
 
 
+@pytest.mark.parametrize(("name", "is_late"), [("src/AGENTS.md", False), ("AGENTS.md", True)])
+def test_a_search_finds_a_nested_file_and_a_new_one(daemon, owner, app, name, is_late):
+    if not is_late:
+        (app / name).write_text("- Run the zanzibar linter.\n")
+    with mcp(daemon, app) as agent:
+        if is_late:
+            agent.tool("memory_search", query="zanzibar")
+            assert owner.call("project_memory_list", memoryScope="host:agent")["projects"] == []
+            (app / name).write_text("- Run the zanzibar linter.\n")
+        assert "linter" in agent.tool("memory_search", query="zanzibar")
+        owner.call("host_bridge_bind", clientId="agent", binding="__works_root__")
+        assert "linter" in agent.tool("memory_search", query="zanzibar")
+
+
 def test_the_home_and_what_lies_above_it_are_no_project(daemon, tmp_path):
     daemon.env["HOME"] = str(tmp_path)
     for folder in (tmp_path, "/"):

@@ -3,13 +3,12 @@
 from collections import deque
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from zlib import crc32
 
 import msgspec
 
 from memoryd import context
-from memoryd.agents import working
-from memoryd.agents.loaded import Loaded
+from memoryd.agents import loaded, working
+from memoryd.agents.known import Known, mark
 from memoryd.capture import keeping
 from memoryd.client import spooling
 from memoryd.core import Core, Part
@@ -19,9 +18,10 @@ from memoryd.protocol.context import DEFAULT_TOKENS
 from memoryd.protocol.memories import Memory
 from memoryd.scopes import places
 from memoryd.scopes.callers import Caller
-from memoryd.store import conversations
+from memoryd.store import conversations, project_files
 from memoryd.store.conversations import Conversation
 from memoryd.store.database import Db
+from memoryd.store.memories import microseconds
 from memoryd.tokens import clip_to_tokens
 
 _BRIEF_TOKENS = 1500
@@ -52,6 +52,8 @@ def handle(core: Core, caller: Caller, params: HookParams) -> tuple[str, bool]:
     event = _Event(core, caller, params)
     if params.event in ("start", "restart"):
         event.begin()
+    elif params.event == "prompt":
+        event.notice_new_file()
     text = "" if params.event == "stop" else event.give()
     is_spooled = len(params.text.encode()) > _LONG_BYTES and event.put_off()
     if not is_spooled:
@@ -66,6 +68,8 @@ def handle_late(core: Core, spooled: SpooledEvent) -> list[Memory]:
     event = _Event(core, Caller(spooled.client_id), spooled)
     if not spooled.answered:
         event.take_back()
+        if spooled.event in ("start", "restart"):
+            event.read_by_itself()
     return event.capture()
 
 
@@ -87,24 +91,45 @@ class _Event:
             if self._params.event == "restart" and self._is_awaited():
                 conversations.restart(db, self._conversation, self._at)
 
+    def notice_new_file(self) -> None:
+        if working.has_top_file(self._core, self._root):
+            with self._core.store.read() as db:
+                held = project_files.of_project(db, self._place.partition, self._place.projects)
+            if not any(each.folder == self._root for each in held):
+                self._core.jobs.submit(working.open_file, self._core, self._caller, self._root)
+
+    def read_by_itself(self) -> dict[int, int]:
+        """What the program's files held when it read them. It does not see what they have gained since."""
+        client, event = self._conversation.client, self._params.event
+        with self._core.store.read() as db:
+            noted = conversations.loaded(db, self._conversation)
+        if noted is not None and event != "start" and not (event == "restart" and loaded.reads_again(client)):
+            return noted
+        marks = self._core.part(loaded.Instructions).marks(client, self._root, self._params.folder)
+        if self._params.session_id:
+            with suppress(Storage), self._core.store.write(durable=False) as db:
+                conversations.set_loaded(db, self._conversation, self._place.partition, marks, self._at)
+        return dict.fromkeys(marks, microseconds(self._at))
+
     def give(self) -> str:
         with self._core.store.read() as db:
             known = conversations.marks(db, self._conversation)
         is_brief = self._params.event != "prompt" or _BRIEF_OWED in known
         queries = [query] if (query := _query(self._params.text)) else []
-        loaded = Loaded(self._conversation.client, self._root, self._params.folder)
+        read = self.read_by_itself()
+        held = Known(self._core, self._place, read | {each: max(at, read.get(each, 0)) for each, at in known.items()})
         notes = (
             note
             for query in queries + [""] * is_brief
             for note in context.candidates(self._core, self._caller, self._place, query)
-            if _mark(note.content) not in known and not loaded.holds(note)
+            if not held.holds(note)
         )
         text, given = context.present(self._core, notes, _BRIEF_TOKENS if is_brief else DEFAULT_TOKENS)
         if given or _BRIEF_OWED in known:
             with suppress(Storage), self._core.store.write(durable=False) as db:
                 if self._is_awaited():
                     conversations.remove(db, self._conversation, _BRIEF_OWED)
-                    self._add(db, [_mark(note.content) for note in given])
+                    self._add(db, [mark(note.content) for note in given])
         return text
 
     def capture(self) -> list[Memory]:
@@ -116,7 +141,7 @@ class _Event:
         if kept:
             # The conversation holds these words already.
             with suppress(Storage), self._core.store.write(durable=False) as db:
-                self._add(db, [_mark(" ".join(memory.content.split())) for memory in kept])
+                self._add(db, [mark(memory.content) for memory in kept])
         return kept
 
     def warm_up(self) -> None:
@@ -156,7 +181,3 @@ def _query(prompt: str) -> str:
     start = clip_to_tokens(text, _QUERY_END_TOKENS).removesuffix("…")
     rest = text[len(start) :]
     return start + clip_to_tokens(rest[::-1], _QUERY_END_TOKENS)[::-1]
-
-
-def _mark(content: str) -> int:
-    return crc32(content.encode())

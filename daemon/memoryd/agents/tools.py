@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
@@ -17,6 +16,7 @@ from memoryd.errors import BadParams, NotFound
 from memoryd.protocol.memories import Memory
 from memoryd.protocol.project_memory import StepStatus
 from memoryd.tokens import clip_to_tokens
+from memoryd.workspaces.opening import Workspaces
 
 _HIT_TOKENS = 250
 
@@ -24,14 +24,13 @@ _Id = Annotated[str, Meta(description="An id that memory_search or memory_add ga
 _Statement = Annotated[str, Meta(description="One statement that makes sense without this conversation.")]
 
 
-@dataclass
 class Agent:
     """One MCP connection. `root` is the top of its project."""
 
-    core: Core
-    peer: Peer
-    root: str | None
-    _has_opened: bool = False
+    def __init__(self, core: Core, peer: Peer, root: str | None) -> None:
+        self.core, self.peer, self.root = core, peer, root
+        # Looking for nested files takes a while in a large project, so it does not wait for the first search.
+        self._begin_opening()
 
     async def run(self, method: str, **params: Any) -> Any:
         call = Call(self.core, self.peer.caller, self.peer)
@@ -50,9 +49,18 @@ class Agent:
         )
 
     async def open_file(self) -> None:
-        if not self._has_opened:
-            await asyncio.to_thread(working.open_file, self.core, self.peer.caller, self.root)
-            self._has_opened = True
+        """As a rule this costs nothing, or one `stat` in a project that has no memory file."""
+        if await asyncio.shield(self._opening):
+            is_due = self._generation != self.core.part(Workspaces).generation
+        else:
+            is_due = working.has_top_file(self.core, self.root)
+        if is_due:
+            self._begin_opening()
+            await asyncio.shield(self._opening)
+
+    def _begin_opening(self) -> None:
+        self._generation = self.core.part(Workspaces).generation
+        self._opening = self.core.spawn(asyncio.to_thread(working.open_file, self.core, self.peer.caller, self.root))
 
 
 class Tool(msgspec.Struct, forbid_unknown_fields=True):

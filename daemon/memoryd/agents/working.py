@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from memoryd.protocol.capture import DialogParams, Role
 from memoryd.scopes import places
 from memoryd.scopes.callers import Caller
 from memoryd.workspaces.opening import Workspaces
+from memoryd.workspaces.trees import Tree
 
 
 def enter(caller: Caller, folder: str | None) -> str | None:
@@ -41,10 +43,22 @@ def said(place: Placed, role: Role, text: str, timestamp: datetime) -> DialogPar
     return DialogParams(**asdict(place), role=role, content=text, timestamp=timestamp)
 
 
-def open_file(core: Core, caller: Caller, root: str | None) -> None:
-    """Have the project's memory file indexed, if it has one that can be read."""
-    if root and os.path.exists(os.path.join(root, core.config.projects.file_name)):
-        try:
-            core.part(Workspaces).open(caller, places.resolve(core.store, caller, Placed(root=root)))
-        except MemorydError:
-            return
+def has_top_file(core: Core, root: str | None) -> bool:
+    return root is not None and os.path.exists(os.path.join(root, core.config.projects.file_name))
+
+
+def open_file(core: Core, caller: Caller, root: str | None) -> bool:
+    """Have the project's memory files indexed, as far as they can be read. Returns whether it has any.
+
+    A project with none is not opened, or each folder that an agent ever ran in would be watched for good.
+    """
+    if root is None:
+        return False
+    if not has_top_file(core, root):
+        tree = Tree(core, root)
+        tree.scan()
+        if tree.files == [tree.location.path]:
+            return False
+    with suppress(MemorydError):
+        core.part(Workspaces).open(caller, places.resolve(core.store, caller, Placed(root=root)))
+    return True

@@ -3,6 +3,7 @@
 import asyncio
 
 from memoryd.agents import hooks, working
+from memoryd.agents.loaded import Instructions
 from memoryd.agents.sdk import Sdk
 from memoryd.agents.spool import Spool
 from memoryd.capture import keeping
@@ -13,7 +14,7 @@ from memoryd.protocol.agents import FolderParams, HookAnswer, HookParams, McpOpe
 from memoryd.protocol.base import Params, Result
 from memoryd.protocol.capture import Captured
 
-PARTS = (hooks.Conversations, Sdk, Spool)
+PARTS = (hooks.Conversations, Instructions, Sdk, Spool)
 
 
 @command("agent_mcp_open", Mode.FREE)

@@ -80,6 +80,10 @@ def notes(core: Core, caller: Caller, place: Place, selection: Selection) -> lis
     return [note for note in chain.from_iterable(turns) if note]
 
 
+def step_text(step: document.Step, language: document.LanguageCode) -> str:
+    return f"{step.step}: {document.status_labels(language)[step.status]}"
+
+
 def _from_file(core: Core, caller: Caller, place: Place) -> list[list[Note]]:
     try:
         folder = locating.folder_of(core, caller, place) if place.project else None
@@ -96,7 +100,6 @@ def _from_file(core: Core, caller: Caller, place: Place) -> list[list[Note]]:
 def _notes_in(core: Core, path: str, file: document.File) -> list[list[Note]]:
     """The workflow's steps, unfinished ones first, and the entries of preferences and of protected sections."""
     parsed = document.parse(Redactor(core).whole_file(file.text), file.updated_at)
-    labels = document.status_labels(parsed.language)
 
     def note(text: str, timestamp: str | None, id: str | None, line: int) -> Note:
         time = timestamp or parsed.updated_at
@@ -106,6 +109,6 @@ def _notes_in(core: Core, path: str, file: document.File) -> list[list[Note]]:
     sections = [each for each in parsed.sections if each.kind == "preferences" or each.protected]
     entries = [entry for section in sections for entry in section.entries][::-1]
     return [
-        [note(f"{step.step}: {labels[step.status]}", step.timestamp, None, step.line) for step in steps[:_MOST]],
+        [note(step_text(step, parsed.language), step.timestamp, None, step.line) for step in steps[:_MOST]],
         [note(entry.content, entry.timestamp, entry.id, entry.line) for entry in entries[:_MOST]],
     ]
