@@ -56,6 +56,9 @@ def retire_reworded(core: Core, opened: Opened) -> None:
     A line is known by its source, time and category. One that is merely gone proves nothing, since any checkout may
     lack it, and neither does one that went back to the words of an earlier memory.
     """
+    if opened.is_workspace:
+        # Sync may bring a line's new words ahead of its memory's.
+        return
     with core.store.read() as db:
         linked = _linked(db, opened)
     if not linked or (file := locating.location_of(core, opened.folder).read()).problem:
