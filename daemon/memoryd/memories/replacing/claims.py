@@ -41,10 +41,11 @@ def read(text: str) -> Claim:
     known = vocabulary()
     plain = unicodedata.normalize("NFKC", text).lower().replace("’", "'").replace("`", "").replace("。", ";")
     plain = _SPACE_BY_CHINESE.sub("", " ".join(plain.replace("i'm", "i am").replace("we're", "we are").split()))
+    plain = plain.replace(". ", "; ")
     cues = {cue for cue in _CUES if known.patterns[cue].search(plain.rstrip(".;!"))} | (
         {"unsure"} if "?" in plain else set()
     )
-    plain = known.patterns["reason"].split(plain)[0].rstrip(" .,;!?")
+    plain = _without_reasons(plain).rstrip(" .,;!?")
     rejected: set[str] = set()
     for pattern in known.rejections:
         if found := pattern.search(plain):
@@ -63,6 +64,11 @@ def read(text: str) -> Claim:
         cues=frozenset(cues),
         is_negative=known.patterns["negation"].search(plain) is not None,
     )
+
+
+def _without_reasons(text: str) -> str:
+    """A reason ends with its sentence, since the next one may narrow the claim."""
+    return ";".join(vocabulary().patterns["reason"].split(sentence)[0] for sentence in text.split(";"))
 
 
 def _split(text: str) -> tuple[str, str]:
