@@ -83,6 +83,23 @@ def test_nothing_is_hidden_across_places_or_in_conversations(wire, older, newer)
     assert NPM in wire.find(NPM, **{key: older[key] for key in older.keys() & {"memoryScope"}})
 
 
+@pytest.mark.parametrize(
+    ("older", "newer", "hidden"),
+    [
+        ("Always use npm.", "A few notes:\n- Use pnpm from now on.", 1),
+        ("Always use npm.", "Use pnpm from now on. Only in the docs folder, though.", 0),
+        ("We use Postgres.", "For the analytics service:\n- We switched to MySQL.", 0),
+        ("We use Postgres.", "The analytics service was too slow. We switched to MySQL.", 0),
+        ("统一用 npm。", "文档站点：\n- 以后改用 pnpm", 0),
+    ],
+)
+def test_a_change_in_one_part_of_a_project_hides_nothing(wire, older, newer, hidden):
+    for content in (older, newer):
+        assert wire.call("agent_memory_capture_dialog", role="user", content=content)["memories"]
+    wire.find(older)
+    assert len(wire.contents(state="superseded")) == hidden
+
+
 def test_small_talk_is_not_paired(wire):
     for turn in (
         "Ann: I won't quit, I promise.",

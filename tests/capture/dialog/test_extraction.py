@@ -141,10 +141,33 @@ def test_the_writing_preset_leaves_an_edit_to_one_passage(any_model):
         ("以后都用 pnpm", False),
         ("这个项目以后都用中文回答", False),
         ("All our repos are hosted on GitLab", False),
+        ("In all my repos:\n- Always use conventional commits.", True),
+        ("I prefer tabs in every project.", True),
+        ("Always use pnpm in all my projects, not just this one.", True),
+        ("No matter which project, never add co-author trailers.", True),
+        ("Always answer me in Chinese, even if I write in English.", True),
+        ("以后所有项目都用 pnpm", True),
+        ("不管哪个项目，提交信息都用英文", True),
+        ("以后叫我老王", True),
+        ("All repositories must extend BaseRepository.", False),
+        ("All our repositories must extend BaseRepository.", False),
+        ("Always register Vue components globally.", False),
+        ("Always use strict mode in all projects in this monorepo.", False),
+        ("Every conversation must be stored encrypted in Postgres.", False),
+        ("Users must be able to search across all projects.", False),
+        ("The support bot must always reply in German.", False),
+        ("For the support bot:\n- Always reply in German.", False),
+        ("Always reply in German to customer emails.", False),
+        ("Always call me before dropping a table.", False),
+        ("所有项目文件都用 UTF-8 编码。", False),
+        ("所有仓库类都必须继承 BaseRepository。", False),
+        ("每个项目都必须有一个负责人", False),
+        ("客服机器人必须用英文回复。", False),
+        ("禁止跨项目引用代码", False),
     ],
 )
 def test_a_preference_holds_everywhere_only_if_it_says_so(text, everywhere):
-    assert [each.everywhere for each in kept(text)] == [everywhere]
+    assert [each.everywhere for each in extract(text, "user", "coding", None)] == [everywhere]
 
 
 @pytest.mark.parametrize(

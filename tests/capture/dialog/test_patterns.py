@@ -22,7 +22,9 @@ def test_every_cue_has_weights():
     assert [name for name in patterns("cues") if f"cue:{name}" not in classifier().rows] == []
 
 
-@pytest.mark.parametrize("unit", ["a", " ", "\n", '"', "“\n", "`", "'a ", "<think ", "ok ", "我", "~", "1."])
+@pytest.mark.parametrize(
+    "unit", ["a", " ", "\n", '"', "“\n", "`", "'a ", "<think ", "ok ", "我", "~", "1.", "a:\n", "# a\n", "- a:\n  "]
+)
 def test_a_huge_run_of_one_thing_holds_nothing(unit):
     assert extract(unit * 200_000, "user", "coding", None) == []
 

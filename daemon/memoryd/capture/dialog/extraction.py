@@ -76,25 +76,36 @@ def extract(text: str, role: Role, preset: Preset, model: Model | None) -> list[
     The embedding model is consulted only if it is the one that the weights were trained with.
     """
     found = statements(text)
-    asking = role == "user" and any(each.opening.is_question or "request" in each.opening.cues for each in found)
-    readings = [_read(each, role, preset, in_request=asking) for each in found if _is_eligible(each.whole)]
+    asking = role == "user" and any(_asks(each) for each in found)
+    readings = [_read(each, role, preset, in_request=asking) for each in found if _is_eligible(each)]
     if model is not None and model.name == classifier().model_name:
         readings = _reconsidered(readings, role, model)
     candidates = (_candidate(reading, preset) for reading in readings)
     return list({each.content: each for each in candidates if each.confidence >= _LOWEST_CONFIDENCE}.values())
 
 
-def _is_eligible(sentence: Sentence) -> bool:
-    complete = not sentence.text.endswith((":", "："))
-    return complete and not sentence.is_question and size(without_filler(sentence.own_words)) >= _FEWEST_WORDS
+def _asks(statement: Statement) -> bool:
+    return statement.opening.is_question or "request" in statement.opening.cues
+
+
+def _is_eligible(statement: Statement) -> bool:
+    whole = statement.whole
+    complete = statement.can_last and not statement.body.text.endswith((":", "："))
+    is_asked = whole.is_question or statement.body.is_question or "?" in statement.lead_in.replace("？", "?")
+    return complete and not is_asked and size(without_filler(whole.own_words)) >= _FEWEST_WORDS
 
 
 def _read(statement: Statement, role: Role, preset: Preset, *, in_request: bool) -> _Reading:
     parts = [statement.whole]
-    if statement.opening != statement.whole and not statement.whole.cues & {"unfinished", "hypothetical"}:
-        parts.append(statement.opening)
+    if not statement.whole.cues & {"unfinished", "hypothetical"}:
+        # The classifier was trained on bare sentences, so a lead-in is judged only if the sentence needs it.
+        stands_alone = classifier().by_words(statement.body, role).log_odds > 0
+        parts = list(dict.fromkeys([statement.body, statement.opening, *([] if stands_alone else parts)]))
     verdict, judged = max(((classifier().by_words(part, role), part) for part in parts), key=lambda v: v[0].log_odds)
-    return _Reading(statement, judged, verdict, _adjustment(statement.whole, role, preset, in_request=in_request))
+    # A lead-in hides the cues that only match at the start, and its "below" points at the list, not at a passage.
+    sentence = replace(statement.body, cues=statement.whole.cues - {"deictic"} | statement.body.cues)
+    in_request = in_request or (role == "user" and occurs("cues", "request", statement.lead_in))
+    return _Reading(statement, judged, verdict, _adjustment(sentence, role, preset, in_request=in_request))
 
 
 def _adjustment(sentence: Sentence, role: Role, preset: Preset, *, in_request: bool) -> float:
@@ -152,8 +163,10 @@ def _candidate(reading: _Reading, preset: Preset) -> Candidate:
 
 
 def _holds_everywhere(sentence: Sentence) -> bool:
-    reach = matching("reach", sentence.own_words)
-    return bool(reach) and "local" not in reach
+    """When in doubt it does not: a rule that wrongly stays in its project does no harm in the others."""
+    reach = matching("reach", without_filler(sentence.own_words))
+    is_general = ("general" in reach and "product" not in reach) or "address" in reach
+    return ("everywhere" in reach or is_general) and "local" not in reach
 
 
 def _title(content: str) -> str:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
+from memoryd.capture.dialog.lead_ins import Piece, pieces
 from memoryd.capture.dialog.patterns import HAN, matching, occurs, patterns
 from memoryd.capture.dialog.prose import prose_lines
 
@@ -40,30 +42,51 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Statement:
+    """`body` is the opening sentence and those that go on with it. `limits` are later words such as "Only in CI."."""
+
+    lead_in: str
     opening: Sentence
-    whole: Sentence
+    body: Sentence
+    limits: str = ""
+
+    @cached_property
+    def whole(self) -> Sentence:
+        text = self.lead_in + _joined(self.body.text, self.limits)
+        return self.body if text == self.body.text else sentence(text)
+
+    @property
+    def can_last(self) -> bool:
+        """Whether it can be kept with all that limits it, and is not limited to the task at hand."""
+        is_passing = any(occurs("structure", "passing", part) for part in (self.lead_in, self.limits))
+        is_settled = bool(self.whole.cues & {"decided", "delivered", "cause"})
+        return (is_settled or not is_passing) and len(self.whole.text) <= _LONGEST_STATEMENT
 
 
 def statements(text: str) -> list[Statement]:
     """The statements of a message, in order, without those that the author takes back."""
-    pieces = [(number, piece) for number, line in enumerate(prose_lines(text)) for piece in _sentences(line)]
-    if len(pieces) > 2 * _SENTENCES_AT_EACH_END:
-        del pieces[_SENTENCES_AT_EACH_END:-_SENTENCES_AT_EACH_END]
-    found: list[Statement] = []
-    last_line = -1
-    for line, piece in pieces:
-        current = sentence(piece)
-        same_line, last_line = line == last_line and bool(found), line
+    said = list(pieces(prose_lines(text), _sentences))
+    if len(said) > 2 * _SENTENCES_AT_EACH_END:
+        del said[_SENTENCES_AT_EACH_END:-_SENTENCES_AT_EACH_END]
+    found: dict[Piece, Statement] = {}
+    for piece in said:
+        current = sentence(piece.text)
+        last = next(reversed(found), piece)
+        same_line = bool(found) and last.line == piece.line
         if occurs("structure", "retraction", current.own_words):
-            if same_line and size(piece) <= _SHORTEST_CLAUSE:
-                found.pop()
-        elif same_line and _continues(found[-1].whole, current):
-            before = found[-1].whole.text
-            space = "" if before[-1] in "。！" else " "
-            found[-1] = Statement(found[-1].opening, sentence(f"{before}{space}{piece}"))
+            if same_line and size(piece.text) <= _SHORTEST_CLAUSE:
+                del found[last]
+        elif found and _narrows(current) and (same_line or not piece.is_item):
+            # After a list, it limits every item.
+            for each in [last] if same_line else [each for each in found if each.block == last.block]:
+                found[each] = replace(found[each], limits=_joined(found[each].limits, piece.text))
+        elif same_line and not found[last].limits and _continues(found[last].body, current):
+            found[last] = replace(found[last], body=sentence(_joined(found[last].body.text, piece.text)))
         else:
-            found.append(Statement(current, current))
-    return found
+            lead_in = piece.lead_in
+            if found and last.block == piece.block and not piece.is_item and _is_about(found[last].body, current):
+                lead_in = lead_in or _joined(found[last].body.text, piece.text).removesuffix(piece.text)
+            found[piece] = Statement(lead_in[: _LONGEST_STATEMENT + 1], current, current)
+    return list(found.values())
 
 
 def sentence(text: str) -> Sentence:
@@ -96,13 +119,39 @@ def _sentences(line: str) -> Iterator[str]:
     ends = [0, *(match.end() for match in _SENTENCE_END.finditer(hidden)), len(line)]
     for start, end in pairwise(ends):
         if end - start > _LONGEST_STATEMENT:
+            # It is too long to keep, and so is whatever it leads in.
+            if line[start:end].endswith((":", "：")):
+                yield line[start:end].strip()
             continue
         for turn in patterns("structure")["clause_break"].finditer(hidden, start, end):
-            if size(line[start : turn.start()]) >= _SHORTEST_CLAUSE:
-                yield line[start : turn.start()].strip(" ,，;；")
+            clause = line[start : turn.start()].strip(" ,，;；")
+            is_fronted = occurs("structure", "fronted", without_filler(clause))
+            if size(clause) >= _SHORTEST_CLAUSE and (not is_fronted or occurs("structure", "digression", turn[0])):
+                yield clause
                 start = turn.start()
         if piece := line[start:end].strip():
             yield piece
+
+
+def _is_about(before: Sentence, after: Sentence) -> bool:
+    """Whether a change may concern only the part that was named just before it."""
+    if before.is_question or "request" in before.cues or occurs("structure", "digression", after.text):
+        return False
+    names_part = occurs("structure", "part", before.own_words) and not occurs("structure", "part", after.own_words)
+    return names_part and occurs("structure", "switch", after.own_words)
+
+
+def _narrows(sentence: Sentence) -> bool:
+    is_whole = sentence.is_question or sentence.text.endswith((":", "："))
+    return not is_whole and occurs("structure", "narrows", sentence.own_words.lstrip("(（"))
+
+
+def _joined(before: str, after: str) -> str:
+    if not (before and after) or before[-1] in "。！":
+        return before + after
+    if before[-1] in ".!?)":
+        return f"{before} {after}"
+    return f"{before}。{after}" if _HAN.search(before) else f"{before}. {after}"
 
 
 def _continues(before: Sentence, after: Sentence) -> bool:
