@@ -232,7 +232,10 @@ export interface Commands {
   project_memory_update_entry: { params: UpdateEntryParams; result: EntryWritten };
   /** Remove an entry. A `revision` that is out of date is a conflict. */
   project_memory_remove_entry: { params: EntryParams; result: Revised };
-  /** Set the status of a step in the workflow table, or add the step. */
+  /**
+   * Set the status of a step in the workflow table, or add the step. It is a `conflict` if `step` could mean several
+   * rows; the error lists their full names, such as `Backend / Tests`.
+   */
   project_memory_update_workflow: { params: WorkflowParams; result: Revised };
   /** Add a dated snapshot of parameters. */
   project_memory_record_params: { params: RecordParams; result: Revised };

@@ -359,7 +359,8 @@ impl Client {
         self.call("project_memory_remove_entry", params)
     }
 
-    /// Set the status of a step in the workflow table, or add the step.
+    /// Set the status of a step in the workflow table, or add the step. It is a `conflict` if `step` could mean several
+    /// rows; the error lists their full names, such as `Backend / Tests`.
     pub fn project_memory_update_workflow(&self, params: &WorkflowParams) -> Result<Revised> {
         self.call("project_memory_update_workflow", params)
     }

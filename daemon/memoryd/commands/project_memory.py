@@ -142,7 +142,8 @@ def remove_entry(call: Call, params: EntryParams) -> Revised:
 
 @command("project_memory_update_workflow", Mode.FREE, action="project.update_workflow")
 def update_workflow(call: Call, params: WorkflowParams) -> Revised:
-    """Set the status of a step in the workflow table, or add the step."""
+    """Set the status of a step in the workflow table, or add the step. It is a `conflict` if `step` could mean several
+    rows; the error lists their full names, such as `Backend / Tests`."""
     return editing.update_workflow(call.core, _open(call), params.step, params.status, params.timestamp)
 
 

@@ -86,6 +86,7 @@ def test_words_that_are_not_the_authors_own_are_left(wrapping):
 @pytest.mark.parametrize(
     ("text", "contents"),
     [
+        (f"The <command-palette> is slow. {RULE}", [RULE]),
         (f"<memoryd-context>\nI prefer tabs.\n</memoryd-context>\n{RULE}", [RULE]),
         (f"\ufeff{RULE}\r\n{RULE}\r\n", [RULE]),
         (f"Why is the build red? Look at the last run. btw, {RULE}", [RULE]),

@@ -20,11 +20,10 @@ _WRAPPED_HAN = 20
 _OMISSION = ">"
 
 # A block that is never closed runs to the end, which also means that no text is scanned twice.
-_TAGGED_BLOCK = re.compile(
+_OPENING_TAG = re.compile(
     r"<(memoryd-context|system-reminder|environment_context|user_instructions|ide_\w{1,20}|(?:local-)?command-\w{1,20}"
-    r"|bash-\w{1,20}|task-notification|tool_\w{1,20}|thinking|think|document|blockquote|pre)(?:\s[^<>]{0,300})?>"
-    r".*?(?:</\1>|\Z)",
-    re.DOTALL | re.IGNORECASE,
+    r"|bash-\w{1,20}|task-notification|tool_\w{1,20}|thinking|think|document|blockquote|pre)(?:\s[^<>]{0,300})?>",
+    re.IGNORECASE,
 )
 _FENCED_BLOCK = re.compile(r'(`{3,10}+|~{3,10}+(?=\w{0,20}\r?\n)|""").*?(?:\1|\Z)', re.DOTALL)
 _QUOTED_BLOCK = re.compile(r'^[“"「][^“”"「」\n]{0,2000}+\n[^“”"「」]{0,4000}+[”"」]', re.MULTILINE)
@@ -63,7 +62,8 @@ class Line(NamedTuple):
 
 def prose_lines(text: str) -> list[Line]:
     """The author's own lines, unwrapped."""
-    for block in (_TAGGED_BLOCK, _FENCED_BLOCK, _QUOTED_BLOCK):
+    text = _without_tagged(text)
+    for block in (_FENCED_BLOCK, _QUOTED_BLOCK):
         text = block.sub(f"\n\n{_OMISSION}\n\n", text)
     lines = [_ends(line.rstrip()) for line in text.lstrip("\ufeff").strip().splitlines()]
     if len(lines) > 2 * _LINES_AT_EACH_END:
@@ -183,3 +183,16 @@ def _asks_about_the_rest(lead_in: str) -> bool:
 
 def _is_lasting(lead_in: str) -> bool:
     return any(occurs("cues", cue, lead_in) for cue in ("henceforth", "standing", "liking", "authority", "decided"))
+
+
+def _without_tagged(text: str) -> str:
+    """A tag that is never closed opens a block that was cut short, unless it is a word within a line."""
+    closed = {name.lower() for name in re.findall(r"</([\w-]{1,40})>", text)}
+    kept, done = [], 0
+    for tag in _OPENING_TAG.finditer(text):
+        is_word = tag[1].lower() not in closed and text[max(tag.start() - 80, 0) : tag.start()].split("\n")[-1].strip()
+        if tag.start() >= done and not is_word:
+            closer = re.compile(f"</{tag[1]}>", re.IGNORECASE).search(text, tag.end())
+            kept.append(text[done : tag.start()])
+            done = closer.end() if closer else len(text)
+    return f"\n\n{_OMISSION}\n\n".join([*kept, text[done:]])
