@@ -1,5 +1,7 @@
 """What counts as a secret. Keys are put together here, so that no scanner takes this file for a leak."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -59,6 +61,53 @@ SECRETS = [
     ("把密码改成@@了", "123456"),
     ("账号admin密码@@", "Qwer1234"),
     ("令牌为“@@”", RANDOM[:16]),
+    ("DB_PASSWORD_PROD=@@", "swordfish"),
+    ("DB_PASSWORD_ALICE=@@", "Summer2024"),
+    ("API_KEY_2=@@", RANDOM[:12]),
+    ("SECRET_KEY_PROD = '@@'", RANDOM[:16]),
+    ("GITHUB_TOKEN_CI=@@", RANDOM[:24]),
+    ("password2=@@", "hunter2"),
+    ("apiKeyBilling: '@@'", RANDOM[:16]),
+    ("DB_PASSWORD=@@", "Summer(2024)"),
+    ("password: @@", "September(2024)"),
+    ("(DB_PASSWORD=@@)", "kLm[9zQw2"),
+    ("DB_PASSWORD=@@", "xT<4mQ8w"),
+    ("DB_PASSWORD=@@", "xT<mQ8w"),
+    ("DB_PASSWORD=@@", "blue.horse.staple"),
+    ("password: @@", "Blue.Horse.Staple"),
+    ("PASSWORD=@@", "[x9Kq2mZ]"),
+    ("PASSWORD=@@", "Grüße2024"),
+    ("AWS_SECRET_ACCESS_KEY=@@", "k/ab3Zq/" + RANDOM[:32]),
+    ("postgres://app:@@@db:5432/app?by=a@b.example", "p@ssw0rd!2024"),
+    ("postgres://app:@@@db，ask a@b.example", "a@b#c@d"),
+    ("https://@@@git.example/o/r.git", RANDOM[:40]),
+    ("https://maps.example/api?key=@@&q=1", "a1b2c3d4" * 4),
+    ("db:\n  password:\n    @@\n  user: bob", "swordfish"),
+    ("password: >-\r\n  @@\r\n", "hunter2"),
+    ("- name: DB_PASSWORD\n  value: @@", "swordfish"),
+    ('{"name": "API_KEY", "value": "@@"}', "abcdef"),
+    ("const apiKey =\n  '@@';", "abcdef"),
+    ("密码：\n@@", "Qwer1234"),
+    ("密码是：\n@@", "654321"),
+    ("define('DB_PASSWORD', '@@');", "swordfish"),
+    ("os.getenv('API_KEY', '@@')", RANDOM[:12]),
+    ("password = b'@@'", "swordfish"),
+    ('password = """@@"""', "swordfish"),
+    ('<property name="password" value="@@"/>', "swordfish"),
+    ("<apiKey>@@</apiKey>", RANDOM[:12]),
+    ("| Name | Value |\n|--|--|\n| `DB_PASSWORD`  | `@@` |", "hunter2"),
+    ("docker login -u bob -p @@ registry", "s3cret"),
+    ("redis-cli -p 6380 -a @@ ping", "s3cret"),
+    ("CREATE USER a WITH PASSWORD '@@';", "swordfish"),
+    ("密码 @@", "654321"),
+    ("wifi密码@@，别外传", "88888888"),
+    ("密码：\u3000@@", "swordfish"),
+    ("密码都是@@", "Qwer1234"),
+    ("密码是【@@】", "swordfish"),
+    ("密码（测试环境）：@@", "123456"),
+    ("Password (staging): @@", "hunter2"),
+    ("Change the admin password to @@", "hunter2"),
+    ("İİ password=@@", "hunter2"),
 ]
 
 HARMLESS = [
@@ -80,6 +129,25 @@ HARMLESS = [
     "sk-learn-compatible-estimators and task-0123456789abcdef0123",
     "A file that starts with -----BEGIN PRIVATE KEY----- is a key",
     "密码是用 bcrypt 加密的，密码为 8 位以上，密钥是 AES-256 的，密码不要写进代码",
+    "PASSWORD_MIN_LENGTH=128 TOKEN_URL=auth0.example/v2 API_KEY_FILE=key2prod API_KEY_ID=a1b2c3d4e5",
+    "SECRET_NAME=db2prod API_KEY_TIER=enterprise2 API_KEY_V2=deprecated password_test: passed",
+    "API keys: gpt-4o-mini, API key - gpt-4o-mini",
+    "PASSWORD_RESET=enabled PASSWORD_HASHER=Argon2Hasher passwordless=webauthn2 tokenizer=cl100k_base",
+    "MAX_TOKEN=4096 MAX_OUTPUT_TOKEN=1000000 CONTEXT_TOKEN=8192 EOS_TOKEN=endoftext",
+    "Move the API key to config/secrets.py. Move the API key to .env.local. Move the API key to Vault2",
+    "The private key is deploy/keys/id_ed25519, and secret_key = config/prod/secret",
+    "Never send the password to Sentry/Datadog. Send the token to auth0.example.com",
+    "API_KEY=settings.API_KEY PASSWORD=getpass() SECRET_KEY=token_hex(32) password = base64.b64decode(raw)",
+    'password2 = form.password2; password1: "Your new password"; password = input("Password: ").strip()',
+    "API_KEY=\nREGION=eu1west\nPASSWORD=\nS3_BUCKET=\n",
+    "password:\n  type: string\napi_key:\n  sha256:\nif not password:\n    return\n",
+    "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db2prod",
+    "| password | varchar(255) |\n| API_KEY | Required |\n| Fix the token | 9fceb02d |\ncat password | rot13x | wc",
+    "pick('password', 'email'); fields = ('password', 'address2'); api_key (str): OpenAI key",
+    "https://a.example/?key=release-notes-2024-january and https://organisation2024@dev.example/a",
+    "密码 8 位，密码 100000 次迭代，密码是【必填】，密码都是加密的，密码统一用 KeePassXC 管理，密码：\n1. 至少八位",
+    "password = fetch(s3client, name); get an [API key here](https://a.example/v2/keys)",
+    "docker run mysql -p3306:3306",
 ]
 
 
@@ -99,6 +167,10 @@ def test_a_secret_that_two_rules_find_is_one():
     assert find("TOKEN=ghp_" + RANDOM[:36]) == [(6, 46, "github-token")]
 
 
+def test_a_secret_between_a_name_and_its_value_is_found():
+    assert redact("password for 密码Qwer1234 is hunter2") == (f"password for 密码{MARK} is {MARK}", 2)
+
+
 def test_a_long_secret_goes_whole():
     assert redact(f"password={RANDOM * 100} next") == (f"password={MARK} next", 1)
 
@@ -112,12 +184,32 @@ def test_json_is_redacted_by_text_and_by_key():
     assert redact_json({"password": "$DB_PASSWORD", "hasPassword": True, "token": "comma"})[1] == 0
 
 
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ('{"headers": {"Authorization": "Basic @@"}}', "Ym9iOmh1bnRlcjI="),
+        ('{"password": {"value": "@@", "minLength": 8, "type": "string", "strength": "high"}}', "swordfish"),
+        ('{"passwords": ["@@"]}', "swordfish"),
+        ('{"apiKeys": {"billing": "@@", "default": "billing", "url": "a1b2c3d4.example"}}', RANDOM[:12]),
+        ('{"env": [{"name": "DB_PASSWORD", "value": "@@"}, {"name": "PORT", "value": "5432"}]}', "swordfish"),
+        ('{"dbPasswordProd": "@@", "MAX_TOKEN": 4096, "privateKey": "keys/id_ed25519", "tokens": 900}', "swordfish"),
+    ],
+)
+def test_a_key_speaks_for_what_is_nested_under_it(template, secret):
+    clean = json.loads(template.replace("@@", MARK))
+    assert redact_json(json.loads(template.replace("@@", secret))) == (clean, 1)
+    assert redact_json(clean) == (clean, 0)
+
+
 @given(st.lists(st.sampled_from([text.replace("@@", secret, 1) for text, secret in SECRETS] + HARMLESS), max_size=4))
 def test_redacting_twice_changes_nothing(texts):
     clean, _ = redact(" ".join(texts))
     assert redact(clean) == (clean, 0)
 
 
-@pytest.mark.parametrize("piece", ["token=", "token:a", "eyJ-", "sk-", "://a:", "mysql ", "bearer ", "密码", PEM[:31]])
+@pytest.mark.parametrize(
+    "piece",
+    ["token=", "token:a", "eyJ-", "sk-", "://a:", "mysql ", "bearer ", "密码", PEM[:31], "key_", "?key=", "pwd:\n"],
+)
 def test_the_largest_text_of_near_misses_is_read_to_its_end(piece):
     assert redact(piece * ((256 << 10) // len(piece)) + "\n. pwd=hunter2")[0].endswith(MARK)

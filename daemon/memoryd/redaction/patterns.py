@@ -7,10 +7,15 @@ from pathlib import Path
 from typing import Any
 
 _LANGUAGES = ("en", "zh")
-_ASSIGNS = (
-    r"""(?:\\?["'`]|\*\*)?\]?(?:: ?(?:str|string))?"""
-    r"[ \t]{0,24}(?P<sign>:=|=>|=(?!=)|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,24}"
-)
+_SPACE = r"[ \t\xa0\u3000]"
+_CLOSE = r"""(?:\\?["'`]|\*\*)?"""
+# The name may be one field's value and the secret the next one's, as in Kubernetes and XML.
+_ASSIGNS = rf"""(?x: {_CLOSE} (?: \]? (?::\ ?(?:str|string))? | (?:(?<=["']),?|\r?\n)\s{{0,40}}+["']?value["']?
+                               | (?P<aside>\ ?[(（][^()（）\n]{{1,32}}[)）](?:\*\*)?) )
+    {_SPACE}{{0,24}}+ (?P<sign>[:?]=|=>|[=＝](?!=)|:(?!:)|：) (?:\*\*(?=\s))? {_SPACE}{{0,24}}+
+    (?P<below> (?:[|>][+-]?|[(\\])? \r?\n {_SPACE}{{0,40}}+ )? )"""
+_MARKUP = rf"""(?x: (?P<cell> {_CLOSE}\ {{0,64}}+\|\ {{0,64}}+ ) | (?P<argument> ["'],\ ?(?=["']) )
+    | (?P<element> ["']?>(?:\s{{0,40}}<value>)?(?=[^<\s]{{1,200}}+</) ) )"""
 
 
 class Patterns:
@@ -18,7 +23,6 @@ class Patterns:
         self._formats = _read("formats")
         self._languages = [_read(language) for language in _LANGUAGES]
         self.hints: list[str] = [hint for words in self._languages for hint in words["hints"]]
-        self.long_word = re.compile(r"[0-9A-Za-z_-]{16}")
         self.settings = [
             (rule["kind"], rule["hint"], re.compile(rule["pattern"], re.ASCII)) for rule in self._formats["settings"]
         ]
@@ -38,17 +42,56 @@ class Patterns:
 
     @cached_property
     def lead(self) -> re.Pattern[str]:
-        """What may be the end of a secret's name, and all up to its value. This is far quicker to seek than `name`."""
-        initials = "".join({hint[0] for hint in self.hints})
-        link = rf"{_ASSIGNS}|(?P<link>{self._any('links')})| |(?<![ -~])"
-        return re.compile(rf"(?=[{initials}{initials.upper()}])(?i:(?P<ending>{self._any('endings')})(?:{link}))")
+        """What may be the end of a secret's name, and all up to its value, in a text in lower case.
+
+        This is far quicker to seek than `name`.
+        """
+        links, towards, loose = map(self._any, ("links", "towards", "loose_links"))
+        prose = rf"(?P<link>{links}|(?P<towards>{towards}))|(?P<loose>{loose})"
+        return re.compile(rf"{self._ending}(?:{_ASSIGNS}|{_MARKUP}|(?:{prose}){_SPACE}?|(?P<gap>{_SPACE}|(?<![ -~])))")
+
+    @cached_property
+    def key(self) -> re.Pattern[str]:
+        return re.compile(rf"{self._ending}\Z")
 
     @cached_property
     def remark(self) -> re.Pattern[str]:
-        return re.compile(self._any("remarks"), re.IGNORECASE)
+        return self._words("remarks")
+
+    @cached_property
+    def variant(self) -> re.Pattern[str]:
+        return self._words("variants")
+
+    @cached_property
+    def attribute(self) -> re.Pattern[str]:
+        return self._words("attributes")
+
+    @cached_property
+    def measure(self) -> re.Pattern[str]:
+        return self._words("measures")
+
+    @cached_property
+    def chosen(self) -> re.Pattern[str]:
+        return self._words("chosen")
+
+    @cached_property
+    def holder(self) -> re.Pattern[str]:
+        return self._words("holders")
+
+    @cached_property
+    def setter(self) -> re.Pattern[str]:
+        return self._words("setters")
+
+    @property
+    def _ending(self) -> str:
+        endings = self._any("endings")
+        return rf"(?P<ending>{endings})(?P<suffix>(?:(?<=[ -~])(?!{endings})[a-z0-9_-]){{0,32}}+)"
+
+    def _words(self, key: str) -> re.Pattern[str]:
+        return re.compile(self._any(key), re.IGNORECASE)
 
     def _any(self, key: str) -> str:
-        return "|".join(pattern for words in self._languages for pattern in words[key])
+        return "|".join(pattern for words in self._languages for pattern in words.get(key, ()))
 
 
 @cache
