@@ -1,11 +1,22 @@
 """Keeps secrets out of what is written to a memory file, and out of what is taken from one."""
 
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from typing import TypeVar
 
 from memoryd import redaction
 from memoryd.core import Core
+from memoryd.document.escaping import unescape
 
 T = TypeVar("T")
+
+# A line that ends in a sign is not joined to the next, which may be another setting. Redaction judges that itself.
+_MARKUP = re.compile(
+    r"""(?mx) ^[ ]*+(?P<fence>```|~~~) (?s:.*?) (?:^[ ]*+(?P=fence)|\Z)
+    | (?<=[^\s=:|]) (?P<wrap> [ \t]*+\r?\n[ \t>]*+ ) (?![-+*]\s|\d+[.)]\s|[\s#|]|```|~~~|\Z)
+    | \\(?P<escaped>[_*]) | <br[ ]?/?> | &(?:lt|gt|amp|\#[0-9]{1,5});"""
+)
 
 
 class Redactor:
@@ -25,7 +36,33 @@ class Redactor:
     def whole_file(self, text: str) -> str:
         """Every line keeps its number. A file is redacted whole, since a private key may span several passages."""
         pieces, done = [], 0
-        for secret in redaction.find(text) if self._is_on else ():
-            pieces += [text[done : secret.start], redaction.MARK, "\n" * text.count("\n", secret.start, secret.end)]
-            done = secret.end
+        for start, end in sorted(_secrets(text)) if self._is_on else ():
+            if start >= done:
+                pieces += [text[done:start], redaction.MARK]
+            pieces.append("\n" * text.count("\n", max(start, done), end))
+            done = max(done, end)
         return "".join(pieces) + text[done:]
+
+
+def _secrets(text: str) -> Iterator[tuple[int, int]]:
+    """Where the secrets lie, both as the file is written and as it reads, with lines unwrapped and escapes undone."""
+    yield from (secret[:2] for secret in redaction.find(text))
+    starts, shifts = [0], [0]
+
+    def plain(match: re.Match[str]) -> str:
+        if match["fence"]:
+            return match[0]
+        if match["wrap"]:
+            is_chinese = min(text[match.start() - 1], text[match.end()]) >= "\u2e80"
+            meaning = "" if is_chinese else " "
+        else:
+            meaning = match["escaped"] or unescape(match[0])
+        shifts.append(shifts[-1] + len(match[0]) - len(meaning))
+        starts.append(match.end() - shifts[-1])
+        return meaning
+
+    def written(offset: int) -> int:
+        return offset + shifts[bisect_right(starts, offset) - 1]
+
+    if (read := _MARKUP.sub(plain, text)) != text:
+        yield from ((written(secret.start), written(secret.end)) for secret in redaction.find(read))
