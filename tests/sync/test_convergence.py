@@ -80,3 +80,39 @@ def test_machines_that_sync_at_the_same_moment(machines, remote):
     assert [len(wire.contents()) for wire in machines] == [48] * 3
     assert not any(remote.holds(f"fleeting {round} ") for round in range(14))
     assert len(remote.files()) < 40
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_moves_and_edits_lose_no_text(machines, remote, seed):
+    chance, written = random.Random(seed), set()
+    scopes = [f"user:{remote.user}{domain}" for domain in ("", "/domain:pd_x", "/domain:pd_y")]
+
+    def held(wire):
+        pages = {scope: wire.call("agent_memory_list", memoryScope=scope)["memories"] for scope in scopes}
+        return sorted((scope, each["id"]) for scope, page in pages.items() for each in page)
+
+    def histories(wire):
+        return {
+            (scope, id): [
+                each["content"] for each in wire.call("agent_memory_history", memoryScope=scope, id=id)["versions"]
+            ]
+            for scope, id in held(wire)
+        }
+
+    for step in range(50):
+        wire, text = chance.choice(machines), f"text-{step}."
+        scope, id = chance.choice(held(wire) or [(scopes[0], "x")])
+        match chance.choices(["write", "move", "sync"], [3, 2, 5]):
+            case ["write"]:
+                wire.add(text, id=id, memoryScope=scope)
+                written.add(text)
+            case ["move"] if held(wire):
+                to = chance.choice([each for each in scopes if each != scope])
+                wire.call("agent_memory_move", **{"from": scope, "to": to}, ids=[id])
+            case ["sync"]:
+                wire.sync(chance.choice(["push", "pull", "both"]))
+    for wire in machines * 3:
+        wire.sync()
+    final = histories(machines[0])
+    assert all(histories(wire) == final and wire.sync() == (0, 0, 0) for wire in machines)
+    assert {text for history in final.values() for text in history} == written

@@ -5,23 +5,11 @@ import random
 import pytest
 
 from tests.harness import git, repository
+from tests.sync.novel import entries, note, notes
 
 
 def names(wire):
     return [(each["name"], each["count"]) for each in wire.call("private_domain_list")["domains"]]
-
-
-def note(wire, content):
-    return wire.call("project_memory_append_entry", projectId="novel", section="choices", content=content)["id"]
-
-
-def entries(wire):
-    sections = wire.call("project_memory_get", projectId="novel")["sections"]
-    return [entry for section in sections for entry in section["entries"]]
-
-
-def notes(wire):
-    return sorted(entry["content"] for entry in entries(wire))
 
 
 def test_domains(machines, remote):

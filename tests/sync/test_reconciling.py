@@ -1,6 +1,10 @@
 """Migrations, moves and replacements that meet another machine's changes."""
 
+from pathlib import Path
+
 import pytest
+
+from tests.sync.novel import note, notes
 
 
 @pytest.fixture
@@ -109,3 +113,98 @@ def test_a_drives_own_files_are_ignored(machines, remote, make_daemon):
         (folder / "@eaDir").mkdir()
     assert b.sync() == (0, 1, 0)
     assert make_daemon().connect().call("agent_memory_sync_setup", remote=remote.path.as_uri())["userId"] == remote.user
+
+
+def move(wire, source, to, **more):
+    wire.call("agent_memory_move", **{"from": source, "to": to}, **more)
+
+
+def settle(machines):
+    for wire in machines * 2:
+        wire.sync()
+    assert [wire.sync() for wire in machines] == [(0, 0, 0)] * 3
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_deletion_spares_a_memory_that_its_machine_never_saw(machines, first):
+    a, b, _ = machines
+    listener = b.daemon.connect()
+    a.add("Old", id="todo")
+    a.call("agent_memory_delete", id="todo")
+    b.add("New", id="todo")
+    listener.call("agent_memory_subscribe")
+    machines[first].sync()
+    settle(machines)
+    assert all(wire.history("todo") == ["New"] and is_sound(wire) for wire in machines)
+    assert listener.notification("agent_memory_changed")["change"] == "updated"
+
+
+def test_a_deletion_ends_all_that_its_machine_saw_under_the_id(machines, remote):
+    a, b, c = machines
+    a.add("From A", id="x"), b.add("From B", id="x")
+    settle(machines)
+    c.call("agent_memory_delete", id="x")
+    a.add("Edited", id="x")
+    settle(machines)
+    assert a.contents() == b.contents() == [] and not any(map(remote.holds, ["From A", "From B", "Edited"]))
+
+
+def test_crossed_moves_lose_nothing(machines, remote):
+    a, b, _ = machines
+    main = f"user:{remote.user}"
+    x, y = f"{main}/domain:pd_x", f"{main}/domain:pd_y"
+    a.add("Wandering")
+    settle(machines)
+    move(a, main, x), move(a, x, y), move(b, main, y), move(b, y, x)
+    settle(machines)
+    assert all(wire.contents(memoryScope=x) == wire.contents(memoryScope=y) == ["Wandering"] for wire in machines)
+
+
+def test_an_edit_outlives_a_move_that_is_undone(machines, remote):
+    a, b, _ = machines
+    main = f"user:{remote.user}"
+    a.add("First", id="x")
+    settle(machines)
+    move(a, main, f"{main}/domain:pd_x"), move(a, f"{main}/domain:pd_x", main)
+    b.add("Second", id="x")
+    settle(machines)
+    assert all(wire.history("x") == ["Second", "First"] for wire in machines)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("anew", [[], ["Anew"]])
+def test_clearing_spares_a_workspace_file_that_its_machine_never_saw(machines, remote, first, anew):
+    a, b, c = machines
+    note(a, "Cleared")
+    a.sync(), c.sync()
+    a.call("agent_memory_clear_scope", memoryScope=f"user:{remote.user}")
+    for text in anew:
+        note(a, text)
+    if first:
+        a.sync("push")
+    note(b, "B's own")
+    b.sync("push")
+    settle(machines)
+    assert all(notes(wire) == [*anew, "B's own"] for wire in machines) and not remote.holds("Cleared")
+
+
+def test_an_entry_follows_a_workspace_file_that_was_moved_meanwhile(machines, remote):
+    a, b, _ = machines
+    domain = a.call("private_domain_create", name="Work")["memoryScope"]
+    note(a, "Before")
+    settle(machines)
+    move(a, f"user:{remote.user}", domain)
+    note(b, "Meanwhile")
+    settle(machines)
+    assert all(notes(wire, memoryScope=domain) == ["Before", "Meanwhile"] for wire in machines)
+
+
+def test_a_missing_workspace_file_is_pulled_again(machines):
+    a, b, _ = machines
+    note(a, "Kept")
+    settle(machines)
+    Path(b.call("project_memory_get", projectId="novel")["path"]).unlink()
+    b.sync()
+    note(b, "Later")
+    settle(machines)
+    assert notes(a) == notes(b) == ["Kept", "Later"]

@@ -4,7 +4,7 @@ from memoryd.core import Core
 from memoryd.errors import BadParams, NotFound
 from memoryd.protocol.memories import Moved
 from memoryd.scopes import accounts
-from memoryd.store import bulk, domains, memories, migrated, partitions, versions
+from memoryd.store import bulk, domains, memories, migrated, partitions
 from memoryd.store.database import Db
 
 
@@ -25,8 +25,7 @@ def move(core: Core, db: Db, source: str, target: str, ids: list[str] | None = N
         if stored is None or stored.worktree is not None:
             raise NotFound(f"{source} has no memory with the id {id}")
     new_key = partitions.ensure(db, target)
-    if accounts.split(source)[0] != accounts.split(target)[0]:
-        migrated.note(db, key, ids)
+    migrated.note(db, key, ids)
     renamed = bulk.move(db, key, new_key, chosen)
     if ids is None:
         for part in core.parts.values():
@@ -39,13 +38,13 @@ def move(core: Core, db: Db, source: str, target: str, ids: list[str] | None = N
 def migrate(core: Core, db: Db, source: str, target: str) -> int:
     """Hand an account's partitions to another account. Each is renamed, or merged if its new name is taken.
 
-    One that has seen a deletion is merged too, or sync would take its tombstones for the new account's.
+    A domain that was ever deleted is merged too, or sync would take that for a deletion in the new account.
     """
     total = 0
     for scope, key in partitions.of_account(db, source).items():
         domain = accounts.split(scope)[1]
         new_scope = accounts.domain_scope(target, domain) if domain else target
-        if partitions.find(db, new_scope) == partitions.ABSENT and not _has_deletions(db, key):
+        if partitions.find(db, new_scope) == partitions.ABSENT and not _was_deleted(db, key):
             total += partitions.count(db, key)
             migrated.note(db, key)
             partitions.rename(db, key, new_scope)
@@ -57,6 +56,6 @@ def migrate(core: Core, db: Db, source: str, target: str) -> int:
     return total
 
 
-def _has_deletions(db: Db, partition: int) -> bool:
+def _was_deleted(db: Db, partition: int) -> bool:
     domain = domains.definition(db, partition)
-    return bool(domain and (domain.life or not domain.name)) or versions.has_tombstone(db, partition)
+    return bool(domain and (domain.life or not domain.name))

@@ -44,11 +44,11 @@ def move(db: Db, source: int, target: int, ids: list[str]) -> dict[str, str]:
 
 
 def set_apart(db: Db, partition: int, ids: list[str], companions: list[str]) -> None:
-    """Give unpublished memories new ids. `companions` are those that came with them, and may name them."""
+    """Give memories new ids. `companions` are those that came with them, and may name them."""
     renamed = {id: _suffixed(id) for id in ids}
     for id, new_id in renamed.items():
         db.changed.texts[partition].add(_carry(db, partition, id, partition, new_id))
-        versions.withdraw(db, partition, id)
+        versions.bury(db, partition, id)
     _follow_renames(db, partition, [renamed.get(id, id) for id in companions], renamed)
 
 

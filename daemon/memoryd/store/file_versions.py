@@ -8,35 +8,41 @@ from memoryd.store.database import Db
 
 
 class FileVersion(NamedTuple):
-    """`digest` is None once the file is erased. `added` has the version that added each entry, by the entry's id."""
+    """`digest` is None once the file is erased. `added` has the version that added each entry, by the entry's id.
+    `ended` lists the versions that were erased, and `heir` is the partition that took their text, if one did."""
 
     life: int
     version: str
     ancestors: str
     digest: int | None
     added: dict[str, str]
+    ended: str = ""
+    heir: int | None = None
 
 
 def of_partition(db: Db, partition: int) -> dict[str, FileVersion]:
     """By project."""
-    sql = "SELECT project, life, version, ancestors, digest, added FROM file_versions WHERE partition = ?"
+    sql = f"SELECT project, {', '.join(FileVersion._fields)} FROM file_versions WHERE partition = ?"
     return {
-        project: FileVersion(life, version, ancestors, digest, msgspec.json.decode(added))
-        for project, life, version, ancestors, digest, added in db.rows(sql, partition)
+        project: FileVersion(life, version, ancestors, digest, msgspec.json.decode(added), ended, heir)
+        for project, life, version, ancestors, digest, added, ended, heir in db.rows(sql, partition)
     }
 
 
-def swap(db: Db, partition: int, project: str, before: FileVersion | None, after: FileVersion) -> None:
-    """Set a file's version, unless it is no longer `before` because the partition was cleared meanwhile."""
+def swap(db: Db, partition: int, project: str, before: FileVersion | None, after: FileVersion | None) -> None:
+    """Set a file's version or drop it, unless it is no longer `before` because the partition was cleared meanwhile."""
     if of_partition(db, partition).get(project) == before:
-        values = *after[:-1], msgspec.json.encode(after.added).decode()
-        db.run("INSERT OR REPLACE INTO file_versions VALUES (?, ?, ?, ?, ?, ?, ?)", partition, project, *values)
+        db.run("DELETE FROM file_versions WHERE partition = ? AND project = ?", partition, project)
+        if after:
+            values = after._asdict() | {"added": msgspec.json.encode(after.added).decode()}
+            db.run("INSERT INTO file_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", partition, project, *values.values())
 
 
-def bury(db: Db, partition: int) -> None:
-    """Note that all workspace files of a partition were erased."""
+def bury(db: Db, partition: int, heir: int | None = None) -> None:
+    """Note that all workspace files of a partition were erased, or moved."""
     db.run(
-        """UPDATE file_versions SET version = lower(hex(randomblob(12))), ancestors = '', digest = NULL, added = '{}'
+        """UPDATE file_versions SET version = lower(hex(randomblob(12))), ancestors = '', digest = NULL, added = '{}',
+               ended = trim(ended || ' ' || ancestors || ' ' || version), heir = ?
            WHERE partition = ? AND digest IS NOT NULL""",
-        partition,
+        *(heir, partition),
     )

@@ -1,4 +1,4 @@
-"""The memories that a migration or a move brought into an account, and that no other machine has seen yet."""
+"""The memories that a migration or a move brought into a partition, until they are first pushed."""
 
 from memoryd.store.database import Db
 

@@ -44,6 +44,7 @@ class Entry(NamedTuple):
 
     @property
     def floor(self) -> int:
+        """For a domain or a file, whose lives are counted, the first that may still have text."""
         return self.life + (self.digest is None)
 
 
@@ -57,6 +58,11 @@ class File(NamedTuple):
 
 
 _ENTRY = ", ".join(Entry._fields)
+
+
+def ended(entries: Iterable[Entry]) -> set[int]:
+    """The lives of a memory that these entries end."""
+    return {each.life for each in entries if each.digest is None}
 
 
 @contextmanager
@@ -91,13 +97,13 @@ class RemoteIndex:
             key = db.last_insert_rowid()
             sql = "INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"
             db.executemany(sql, ((*entry, key) for entry in entries))
-            floors = db.rows(
-                """SELECT kind, domain, id, max(life + (digest IS NULL)) AS floor
+            ends = db.rows(
+                """SELECT DISTINCT kind, domain, id, life
                    FROM (SELECT DISTINCT kind, domain, id FROM entries WHERE file = ? AND +kind = 'memory')
-                   CROSS JOIN entries USING (kind, domain, id) GROUP BY 1, 2, 3 HAVING floor > 0""",
+                   CROSS JOIN entries USING (kind, domain, id) WHERE digest IS NULL""",
                 key,
             )
-            db.executemany(f"UPDATE entries SET dead = 1 WHERE {_OF_ID} AND life < ? AND digest IS NOT NULL", floors)
+            db.executemany(f"UPDATE entries SET dead = 1 WHERE {_OF_ID} AND life = ? AND digest IS NOT NULL", ends)
 
     def forget(self, file: File, *, spoilt: bool = False) -> None:
         """Drop a file that is gone or spoilt. If no other holds what it held, the whole log is offered again."""

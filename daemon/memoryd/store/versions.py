@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memoryd.protocol.memories import Change
@@ -10,7 +10,11 @@ from memoryd.store.database import Db
 
 
 class Logged(NamedTuple):
-    """One version. `body` is the record's JSON, or None once the memory is erased."""
+    """One version. `body` is the record's JSON, or None once the memory is erased.
+
+    `life` is drawn at random when a memory is made, and a tombstone ends that life only. So a deletion beats any edit
+    of the memory, and spares another that has the same id.
+    """
 
     id: str
     version: str
@@ -20,11 +24,6 @@ class Logged(NamedTuple):
     body: str | None
     life: int
 
-    @property
-    def floor(self) -> int:
-        """The lowest life of this id that may still have text, as far as this version tells."""
-        return self.life + (self.change == "deleted")
-
 
 _COLUMNS = ", ".join(Logged._fields)
 _INSERT = f"INSERT INTO versions (partition, tick, head, {_COLUMNS}) VALUES (?, ?, ?{', ?' * len(Logged._fields)})"
@@ -32,7 +31,7 @@ _INSERT = f"INSERT INTO versions (partition, tick, head, {_COLUMNS}) VALUES (?, 
 
 class Arrival(NamedTuple):
     """What received versions came to. `body` is the memory's state, or None if it is deleted. `has_ended` says that
-    the memory which was stored under the id is gone, whether or not another has taken its place."""
+    nothing is left of what was stored under the id, whether or not another memory has taken its place."""
 
     body: str | None
     tick: int
@@ -50,43 +49,41 @@ class Event(NamedTuple):
     session: str | None
 
 
-def append(db: Db, partition: int, id: str, change: Change, body: str | None) -> int:
+def append(db: Db, partition: int, id: str, change: Change, body: str | None, life: int | None = None) -> int:
     """Log a change made on this machine, as the child of all that came before it, and return its tick."""
     heads = db.rows(
         """UPDATE versions SET head = 0 WHERE partition = ? AND id = ? AND head = 1
-           RETURNING version, life + (change = 'deleted')""",
+           RETURNING lamport, version, life, body IS NOT NULL""",
         *(partition, id),
     )
     tick, lamport = db.row(
         "UPDATE partitions SET tick = tick + 1, lamport = lamport + 1 WHERE key = ? RETURNING tick, lamport", partition
     )
-    parents, life = " ".join(version for version, _ in heads), max((life for _, life in heads), default=0)
+    if life is None:
+        lives = [each for _, _, each, has_text in sorted(heads) if has_text]
+        life = lives[-1] if lives else secrets.randbits(52)
+    parents = " ".join(head[1] for head in heads)
     _insert(db, partition, tick, Logged(id, secrets.token_hex(12), parents, lamport, change, body, life), head=True)
     return int(tick)
 
 
 def shelve(db: Db, partition: int, id: str, body: str) -> None:
     """Put an older text into a stored memory's history. Its counter is 0, so that it is current on no machine."""
-    life = db.value("SELECT max(life) FROM versions WHERE partition = ? AND id = ? AND head = 1", partition, id)
+    life = current(history(db, partition, id)).life
     _add(db, partition, Logged(id, secrets.token_hex(12), "", 0, "updated", body, life))
 
 
 def bury(db: Db, partition: int, id: str) -> None:
-    """Erase the text of all of a memory's versions, and log a tombstone."""
-    db.run("UPDATE versions SET body = NULL WHERE partition = ? AND id = ?", partition, id)
-    append(db, partition, id, "deleted", None)
+    """Erase the text of all of a memory's versions, and log a tombstone for each life that they belong to."""
+    sql = """UPDATE versions INDEXED BY versions_by_memory SET body = NULL
+             WHERE partition = ? AND id = ? AND body IS NOT NULL RETURNING life"""
+    for life in set(db.column(sql, partition, id)):
+        append(db, partition, id, "deleted", None, life)
     db.changed.erased = True
 
 
-def withdraw(db: Db, partition: int, id: str) -> None:
-    """Erase the versions of a memory that was never published. There is no tombstone, so the id lives on elsewhere."""
-    db.run("UPDATE versions SET body = NULL WHERE partition = ? AND id = ?", partition, id)
-    append(db, partition, id, "updated", None)
-    db.changed.erased = True
-
-
-def has_tombstone(db: Db, partition: int) -> bool:
-    return bool(db.row("SELECT 1 FROM versions WHERE partition = ? AND change = 'deleted' LIMIT 1", partition))
+def ended(logged: Iterable[Logged]) -> set[int]:
+    return {each.life for each in logged if each.change == "deleted"}
 
 
 def history(db: Db, partition: int, id: str) -> list[Logged]:
@@ -140,32 +137,31 @@ def parents_of(living: Sequence[Logged]) -> set[str]:
 def receive(db: Db, partition: int, id: str, arrivals: Sequence[Logged]) -> Arrival | None:
     """Log the versions of a memory that other machines made, in any order and with any gaps. None if none is new."""
     held = known(db, partition, id)
-    before = max((each.floor for each in held), default=0)
-    floor = max(before, *(each.floor for each in arrivals))
-    seen = {each.version for each in held}
-    new = {
-        each.version: each
-        for each in sorted(arrivals, key=lambda each: (each.life, each.lamport))
-        if each.floor == floor and each.version not in seen and (each.body or floor > before)
-    }
+    over, seen = ended(held), {each.version for each in held}
+    ends = {each.life: each for each in arrivals if each.change == "deleted" and each.life not in over}
+    over |= ends.keys()
+    texts = {each.version: each for each in arrivals if each.life not in over and each.version not in seen}
+    new = [*ends.values(), *sorted(texts.values(), key=lambda each: each.lamport)]
     if not new:
         return None
-    ticks = [_add(db, partition, each) for each in new.values()]
-    has_ended = floor > before and any(each.body for each in held)
-    if has_ended:
-        db.run("UPDATE versions SET body = NULL WHERE partition = ? AND id = ? AND life < ?", partition, id, floor)
+    ticks = [_add(db, partition, each) for each in new]
+    for life in ends.keys() & {each.life for each in held}:
+        sql = (
+            "UPDATE versions INDEXED BY versions_by_memory SET body = NULL WHERE partition = ? AND id = ? AND life = ?"
+        )
+        db.run(sql, partition, id, life)
         db.changed.erased = True
-    present = [each for each in (*held, *new.values()) if each.floor == floor]
-    living = [each for each in present if each.body]
+    kept = [each for each in held if each.body and each.life not in over]
+    living = [*kept, *texts.values()]
     winner = current(living) if living else None
     replaced = parents_of(living)
     heads = [each.version for each in living if each is winner or (each.lamport and each.version not in replaced)]
     db.run(
         """UPDATE versions INDEXED BY versions_by_memory SET head = version IN (SELECT value FROM json_each(?))
            WHERE partition = ? AND id = ?""",
-        *(json.dumps(heads or [each.version for each in present]), partition, id),
+        *(json.dumps(heads or [new[-1].version]), partition, id),
     )
-    return Arrival(winner.body if winner else None, ticks[0], has_ended)
+    return Arrival(winner.body if winner else None, ticks[-len(texts)], not kept)
 
 
 def clock(db: Db, partition: int) -> tuple[str, int]:
@@ -183,7 +179,9 @@ def before(db: Db, partition: int, event: Event) -> str | None:
 
 
 def events(db: Db, partition: int, after: int, limit: int) -> list[Event]:
-    sql = """SELECT tick, id, change, level, project, session FROM versions LEFT JOIN memories USING (partition, id)
+    """The tombstone of another life of its id is no deletion of a memory."""
+    sql = """SELECT tick, id, iif(change = 'deleted' AND born < tick, 'updated', change), level, project, session
+             FROM versions LEFT JOIN memories USING (partition, id)
              WHERE partition = ? AND tick > ? ORDER BY tick LIMIT ?"""
     return [Event(*row) for row in db.rows(sql, partition, after, limit)]
 

@@ -38,6 +38,8 @@ class Change(msgspec.Struct, kw_only=True, omit_defaults=True):
     lamport: _Counter = 0
     parents: list[_VersionId] = []
     added: dict[Key, _VersionId] = {}
+    ended: list[_VersionId] = []
+    heir: Annotated[str, Meta(max_length=128)] | None = None
     change: memories.Change = "updated"
     body: msgspec.Raw = _NO_BODY
 

@@ -8,7 +8,7 @@ import msgspec
 
 from memoryd.store import memories, partitions, versions
 from memoryd.store.database import Db
-from memoryd.store.remote_index import Entry, File
+from memoryd.store.remote_index import Entry, File, ended
 from memoryd.store.versions import Logged
 from memoryd.sync import definitions, files
 from memoryd.sync.files import Change
@@ -65,13 +65,13 @@ def settle(db: Db, partition: int, id: str, logged: list[Logged]) -> None:
 def _judge(link: Link, db: Db, partition: int, entries: list[Entry], tally: Tally) -> list[Entry]:
     """Those of one memory's versions that are new here. It is counted if they make a difference to a user."""
     held = versions.known(db, partition, entries[0].id)
-    floor, seen = max((each.floor for each in held), default=0), {each.version for each in held}
+    over, seen = versions.ended(held), {each.version for each in held}
     unseen = [each for each in entries if each.version not in seen]
-    news = [each for each in unseen if each.floor > floor or (each.floor == floor and each.digest is not None)]
+    news = [each for each in unseen if each.life not in over]
     living = [each for each in held if each.body]
-    if any(living or each.digest is not None for each in news):
+    if any(each.digest is not None for each in news) or ended(news) & {each.life for each in living}:
         tally.pulled.add(entries[0])
-    has_lost_to_deletion = any(each.floor < floor and each.digest is not None for each in unseen)
+    has_lost_to_deletion = any(each.life in over and each.digest is not None for each in unseen)
     if has_lost_to_deletion or (news and living and _is_conflict(link, db, partition, news, living)):
         tally.conflicts.add(entries[0])
     return news
@@ -83,15 +83,14 @@ def _is_conflict(link: Link, db: Db, partition: int, news: list[Entry], living: 
     if any(own.version in each.parents.split() for each in remote):
         return False
     # The versions that led up to a deletion have left the remote, so only an edit not yet pushed is sure to count.
-    is_deleted = any(each.floor > own.life for each in news)
-    if is_deleted and own.change != "created" and versions.tick_of(db, partition, own) > link.index.pushed(partition):
-        return True
+    if own.life in ended(remote):
+        return own.change != "created" and versions.tick_of(db, partition, own) > link.index.pushed(partition)
     own_digest = files.digest(str(own.body).encode())
     if any(each.digest == own_digest for each in remote):
         return False
     digests, replaced = {files.digest(str(each.body).encode()) for each in living}, versions.parents_of(living)
     return any(
-        each.floor <= own.life and each.lamport and each.version not in replaced and each.digest not in digests
+        each.digest is not None and each.lamport and each.version not in replaced and each.digest not in digests
         for each in news
     )
 

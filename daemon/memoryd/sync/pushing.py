@@ -7,7 +7,7 @@ from itertools import chain
 
 from memoryd.protocol.sync import RemoteCount, RemoteMeta
 from memoryd.store import migrated, versions
-from memoryd.store.remote_index import Entry, File
+from memoryd.store.remote_index import Entry, File, ended
 from memoryd.sync import definitions, files
 from memoryd.sync.files import Change
 from memoryd.sync.link import Link
@@ -61,16 +61,15 @@ def _outgoing(link: Link, ends: dict[str, tuple[int, int]], tally: Tally) -> Ite
 
     # Asking anew for each version would make a long history cost its square.
     @lru_cache(_PAGE)
-    def published(domain: str, id: str) -> tuple[int, set[str]]:
+    def published(domain: str, id: str) -> tuple[set[int], set[str]]:
         entries = link.index.of_memory(domain, id)
-        return max((each.floor for each in entries), default=0), {each.version for each in entries}
+        return ended(entries), {each.version for each in entries}
 
     for domain, (key, end) in ends.items():
         for change in _log_of(link, domain, key, end):
-            entry, (floor, remote) = change.entry(), published(domain, change.id)
+            entry, (over, remote) = change.entry(), published(domain, change.id)
             # Text that the remote knows to be deleted is never published, even by a machine that has not pulled.
-            is_outdated = entry.life < floor
-            if not is_outdated and entry.version not in remote:
+            if entry.life not in over and entry.version not in remote:
                 if change.body or remote:
                     tally.pushed.add(entry)
                 yield change

@@ -8,7 +8,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from memoryd.store import bulk, memories, migrated, partitions, versions
-from memoryd.store.remote_index import Entry
+from memoryd.store.remote_index import Entry, ended
 from memoryd.store.versions import Logged
 from memoryd.sync import files, pulling
 from memoryd.sync.link import Link
@@ -18,14 +18,14 @@ _GENERATED_ID = re.compile(r"m_[0-9a-f]{16}")
 
 
 def set_migrated_apart(link: Link) -> None:
-    """Give a new id to each migrated memory whose id the remote knows as another memory's, living or deleted."""
+    """Give a new id to each migrated memory whose id the remote knows as another memory's."""
     with link.core.store.read() as db:
         waiting = {domain: (key, migrated.ids(db, key)) for domain, key in link.partitions(db).items()}
     for domain, (key, ids) in waiting.items():
         known = [id for id in ids if not _GENERATED_ID.fullmatch(id) and link.index.of_memory(domain, id)]
         if known:
             with link.core.store.write() as db:
-                others = [id for id in known if _clash(versions.history(db, key, id), link.index.of_memory(domain, id))]
+                others = [id for id in known if _clash(versions.known(db, key, id), link.index.of_memory(domain, id))]
                 bulk.set_apart(db, key, others, ids)
 
 
@@ -37,9 +37,10 @@ def follow_moves(link: Link) -> None:
     for file in link.index.files():
         for end in () if file.applied else link.index.deletions_in(file):
             with link.core.store.read() as db:
-                own = versions.history(db, keys.get(end.domain, partitions.ABSENT), end.id)
-            if own and own[0].life == end.life and versions.current(own).version not in end.parents.split():
-                for domain in domains().keys() - {end.domain}:
+                held = versions.history(db, keys.get(end.domain, partitions.ABSENT), end.id)
+            own = [each for each in held if each.life == end.life]
+            if own and versions.current(own).version not in end.parents.split():
+                for domain in domains():
                     _carry_edits(link, own, domain)
 
 
@@ -59,9 +60,11 @@ def break_circles(link: Link) -> None:
 
 
 def _carry_edits(link: Link, own: list[Logged], domain: str) -> None:
-    """A move repeats a memory's history in the other partition, which is how it is known. Each edit goes in as if it
+    """A move repeats a memory's history in its new place, which is how it is known. Each edit goes in as if it
     had been made there, under a version id that every machine which holds the edit arrives at."""
-    moved = link.index.of_memory(domain, own[0].id)
+    entries = link.index.of_memory(domain, own[0].id)
+    over = ended(entries) | {own[0].life}
+    moved = [each for each in entries if each.life not in over]
     by_digest = {each.digest: each for each in sorted(moved, key=lambda each: each.lamport)}
     places = {each.version: by_digest[digest] for each in own if (digest := _digest(each)) in by_digest}
     if not places:
@@ -84,9 +87,11 @@ def _carry_edits(link: Link, own: list[Logged], domain: str) -> None:
 
 
 def _clash(own: Sequence[Logged], remote: Sequence[Entry]) -> bool:
-    """Memories that share a version are one, as when both machines imported one file. An earlier life is no rival."""
-    rivals = [each.digest for each in remote if own and each.life >= own[0].life]
-    return bool(rivals) and {_digest(each) for each in own}.isdisjoint(rivals)
+    """Memories that share a text are one, as when both machines imported one file."""
+    over = versions.ended(own) | ended(remote)
+    rivals = {each.digest for each in remote if each.life not in over}
+    digests = {_digest(each) for each in own if each.body and each.life not in over}
+    return bool(rivals and digests) and rivals.isdisjoint(digests)
 
 
 def _digest(logged: Logged) -> int:

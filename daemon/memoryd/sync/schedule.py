@@ -62,7 +62,7 @@ class Schedule(Part):
         file_versions.bury(db, partition)
 
     def partition_merged(self, db: Db, source: int, target: int) -> None:
-        file_versions.bury(db, source)
+        file_versions.bury(db, source, target)
 
     def configure(self, chosen: Sync | None) -> None:
         """Keep these settings, or with None go back to the config's."""

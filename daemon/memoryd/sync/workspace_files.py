@@ -2,7 +2,7 @@
 
 A file travels whole, with the ids of its earlier versions. One that descends from the file here replaces it, and any
 other is merged into it. An entry that only one side has is new, unless the other side has seen the version that added
-it: then that side has removed it.
+it: then that side has removed it. A deletion ends only a file that shares a version with the deleted one.
 """
 
 import secrets
@@ -12,13 +12,14 @@ import msgspec
 from memoryd import document
 from memoryd.errors import MemorydError
 from memoryd.protocol.base import Id
-from memoryd.store import file_versions, partitions
+from memoryd.store import file_versions, partitions, projects
 from memoryd.store.file_versions import FileVersion
 from memoryd.store.remote_index import Entry
 from memoryd.sync import files
 from memoryd.sync.files import Change
 from memoryd.sync.link import Link
 from memoryd.workspaces import transferring
+from memoryd.workspaces.transferring import WorkspaceFile
 
 _MOST_ANCESTORS = 500
 _NO_TEXT = -1
@@ -27,22 +28,29 @@ _NO_TEXT = -1
 def observe(link: Link) -> tuple[list[Change], list[Entry]]:
     """Give each edited file a new version. Returns what can be published, and all that this machine has seen.
 
-    A file that is merely missing is no deletion: only clearing or moving its partition is.
+    A file that is merely missing is no deletion, and is pulled again: only clearing or moving its partition is one.
     """
     changes, entries = [], []
     with link.core.store.read() as db:
-        held = {domain: (key, file_versions.of_partition(db, key)) for domain, key in link.partitions(db).items()}
-    for domain, (key, states) in held.items():
+        keys = link.partitions(db)
+        held = {domain: file_versions.of_partition(db, key) for domain, key in keys.items()}
+    domains = {key: domain for domain, key in keys.items()}
+    for domain, states in held.items():
         bodies = _bodies(link, domain)
         for project in sorted(states.keys() | bodies.keys()):
-            state, body = states.get(project), bodies.get(project, b"")
-            if state is None or (body and state.digest != files.digest(body)):
-                before, state = state, _successor(state, body)
+            before = state = states.get(project)
+            if (body := bodies.get(project, b"")) and (state is None or state.digest != files.digest(body)):
+                state = _successor(state, body)
+            elif state and state.digest is not None and not body and not _file_of(link, domain, project):
+                state = None
+            if state != before:
                 with link.core.store.write() as db:
-                    file_versions.swap(db, key, project, before, state)
-            entries.append(Entry("file", domain, project, state.version, state.life, 0, state.ancestors, state.digest))
-            if body or state.digest is None:
-                changes.append(_change(domain, project, state, body))
+                    file_versions.swap(db, keys[domain], project, before, state)
+            if state:
+                lineage = state.version, state.life, 0, state.ancestors
+                entries.append(Entry("file", domain, project, *lineage, state.digest))
+                if body or state.digest is None:
+                    changes.append(_change(domain, project, state, body, domains.get(state.heir or 0)))
     return changes, entries
 
 
@@ -52,25 +60,48 @@ def take(link: Link, change: Change) -> None:
     with core.store.write() as db:
         key = partitions.ensure(db, scope)
         own = file_versions.of_partition(db, key).get(project)
-    after = FileVersion(change.life, change.version, " ".join(change.parents), change.entry().digest, change.added)
-    file = next((each.read() for each in transferring.files_of(core, scope) if each.project == project), None)
-    if text is None:
-        if own and own.digest is not None:
+    found = _file_of(link, change.domain, project)
+    file, entry = found.read() if found and found.project == project else None, change.entry()
+    ended = _joined(own.ended if own else "", *change.ended)
+    after = FileVersion(change.life, change.version, entry.parents, entry.digest, change.added, ended)
+    living = own if own and own.digest is not None else None
+    is_ended = living is not None and not {living.version, *living.ancestors.split()}.isdisjoint(change.ended)
+    if living and file and is_ended and change.heir is not None and living.version not in change.ended:
+        heir = link.scope(change.heir and msgspec.convert(change.heir, Id))
+        transferring.merge(core, heir, project, file.text)
+    if text is None and living and not is_ended:
+        # The next look at the file gives it a version in the next life, which is published.
+        after = living._replace(life=entry.floor, digest=_NO_TEXT, ended=ended)
+    elif text is None:
+        if living:
             transferring.remove(core, scope, project)
-    elif own and file and (change.life > own.life or _is_behind(own, file.text, change)):
+    elif living and file and (is_ended or _is_behind(living, file.text, change)):
         transferring.write(core, scope, project, text, file.revision)
     else:
-        removed = _removed(own, document.entry_ids(file.text), change) if own and file else set()
+        removed = _removed(living, document.entry_ids(file.text), change) if living and file else set()
         transferring.merge(core, scope, project, text, removed)
-        if own and own.life == change.life:
-            seen_there = _lineage(change)
-            unseen = {id: version for id, version in own.added.items() if version not in seen_there}
-            after = after._replace(added={id: by for id, by in (change.added | unseen).items() if id not in removed})
-        if own and own.life == change.life and own.version not in change.parents:
-            # The next look at the file then gives it a version that descends from both.
-            after = after._replace(ancestors=_joined(after.ancestors, own.ancestors, own.version), digest=_NO_TEXT)
+        if living:
+            after = _merged(living, after, change, removed)
     with core.store.write() as db:
         file_versions.swap(db, key, project, own, after)
+
+
+def _merged(own: FileVersion, theirs: FileVersion, change: Change, removed: set[str]) -> FileVersion:
+    seen_there = _lineage(change)
+    unseen = {id: version for id, version in own.added.items() if version not in seen_there}
+    merged = theirs._replace(added={id: by for id, by in (change.added | unseen).items() if id not in removed})
+    if own.version in seen_there:
+        return merged
+    # The next look at the file then gives it a version that descends from both.
+    return merged._replace(ancestors=_joined(theirs.ancestors, own.ancestors, own.version), digest=_NO_TEXT)
+
+
+def _file_of(link: Link, domain: str | None, project: str) -> WorkspaceFile | None:
+    """The project's own file, or else one under another of its ids."""
+    with link.core.store.read() as db:
+        family = projects.family(db, project)
+    held = [each for each in transferring.files_of(link.core, link.scope(domain)) if each.project in family]
+    return min(held, key=lambda each: each.project != project, default=None)
 
 
 def _removed(own: FileVersion, held: list[str], change: Change) -> set[str]:
@@ -106,16 +137,20 @@ def _bodies(link: Link, domain: str) -> dict[str, bytes]:
 def _successor(state: FileVersion | None, body: bytes) -> FileVersion:
     version, digest, known = secrets.token_hex(12), files.digest(body), state.added if state else {}
     added = {id: known.get(id, version) for id in document.entry_ids(msgspec.json.decode(body))}
-    if state is None or state.digest is None:
-        return FileVersion(state.life + 1 if state else 0, version, "", digest, added)
-    return FileVersion(state.life, version, _joined(state.ancestors, state.version), digest, added)
+    if state is None:
+        return FileVersion(0, version, "", digest, added)
+    if state.digest is None:
+        return state._replace(life=state.life + 1, version=version, digest=digest, added=added)
+    return state._replace(
+        version=version, ancestors=_joined(state.ancestors, state.version), digest=digest, added=added
+    )
 
 
 def _joined(*ancestors: str) -> str:
     return " ".join(list(dict.fromkeys(" ".join(ancestors).split()))[-_MOST_ANCESTORS:])
 
 
-def _change(domain: str, project: str, state: FileVersion, body: bytes) -> Change:
+def _change(domain: str, project: str, state: FileVersion, body: bytes, heir: str | None) -> Change:
     return Change(
         kind="file",
         domain=domain or None,
@@ -124,6 +159,8 @@ def _change(domain: str, project: str, state: FileVersion, body: bytes) -> Chang
         life=state.life,
         parents=state.ancestors.split(),
         added=state.added,
+        ended=_joined(state.ended).split(),
+        heir=heir,
         change="updated" if body else "deleted",
         body=files.body_of(body),
     )

@@ -48,7 +48,7 @@ CREATE INDEX tags_by_name ON tags (partition, tag, spelling);
 
 -- Every change, for history, subscriptions and sync. `parents` is a list of version ids, joined by spaces. A `head`
 -- has no children. Erasing a memory empties the `body` of all its versions, and adds one whose change is `deleted`.
--- `life` counts how often the id was deleted before. A deletion ends all versions of its own life, and no later one.
+-- `life` is drawn when a memory is made. A deletion ends all versions of its own life, and none of another.
 CREATE TABLE versions (
     partition INTEGER NOT NULL REFERENCES partitions,
     tick INTEGER NOT NULL,
