@@ -82,7 +82,7 @@ def test_machines_that_sync_at_the_same_moment(machines, remote):
     assert len(remote.files()) < 40
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 5, 6, 20])
 def test_moves_and_edits_lose_no_text(machines, remote, seed):
     chance, written = random.Random(seed), set()
     scopes = [f"user:{remote.user}{domain}" for domain in ("", "/domain:pd_x", "/domain:pd_y")]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import asdict
 
@@ -12,7 +12,7 @@ from memoryd.memories import arranging
 from memoryd.memories.accesses import Accesses
 from memoryd.memories.reconsidering import Reconsidering
 from memoryd.memories.writing import clean_tags
-from memoryd.protocol.memories import Filtered, History, ListParams, Memory, Page, Version
+from memoryd.protocol.memories import Change, Filtered, History, ListParams, Memory, Page, Version
 from memoryd.protocol.search import Found, Hit, SearchParams
 from memoryd.scopes.places import Place
 from memoryd.search.engine import Outcome
@@ -91,7 +91,7 @@ def history(core: Core, db: Db, place: Place, id: str, reach: Reach | None) -> H
                 **_fields(core, place.scope, stored._replace(record=memories.decode(logged.body))),
                 version=logged.version,
                 parents=logged.parents.split(),
-                change=logged.change,
+                change=cast(Change, logged.change),
             )
             for logged in reversed(versions.history(db, place.partition, id))
             if logged.body

@@ -27,12 +27,12 @@ def clear(db: Db, partition: int) -> int:
 def move(db: Db, source: int, target: int, ids: list[str]) -> dict[str, str]:
     """Move memories with their history and vectors. Returns the new id of each whose own was taken.
 
-    To other machines a move is a deletion in one partition and new versions in the other, so it is logged as that.
+    To other machines a move is a tombstone in one partition and new versions in the other, so it is logged as that.
     """
     renamed = {id: _suffixed(id) for id in ids if memories.get(db, target, id)}
     for id in ids:
         row = _carry(db, source, id, target, renamed.get(id, id))
-        versions.bury(db, source, id)
+        versions.bury(db, source, id, "moved")
         if len(ids) <= _PAGE:
             db.changed.texts[source].add(row)
             db.changed.vectors[source].add(row)
@@ -48,7 +48,7 @@ def set_apart(db: Db, partition: int, ids: list[str], companions: list[str]) -> 
     renamed = {id: _suffixed(id) for id in ids}
     for id, new_id in renamed.items():
         db.changed.texts[partition].add(_carry(db, partition, id, partition, new_id))
-        versions.bury(db, partition, id)
+        versions.bury(db, partition, id, "moved")
     _follow_renames(db, partition, [renamed.get(id, id) for id in companions], renamed)
 
 
@@ -80,7 +80,7 @@ def _carry(db: Db, source: int, id: str, target: int, new_id: str) -> int:
     """Log a memory's history anew in another place, and put its row there. Returns the row."""
     row, current = db.row("SELECT row, body FROM stored WHERE partition = ? AND id = ?", source, id)
     earlier = versions.history(db, source, id)
-    ticks = [versions.append(db, target, new_id, logged.change, logged.body) for logged in earlier]
+    ticks = [versions.append(db, target, new_id, logged.change, str(logged.body)) for logged in earlier]
     # After concurrent edits the current version need not be the last one logged.
     if not earlier or earlier[-1].body != current:
         ticks.append(versions.append(db, target, new_id, "updated", current))

@@ -130,9 +130,9 @@ class RemoteIndex:
         sql = f"SELECT {_ENTRY} FROM entries WHERE file = ? AND +kind = 'memory' AND NOT dead ORDER BY kind, domain, id"
         return [Entry(*row) for row in self._db.rows(sql, file.key)]
 
-    def deletions_in(self, file: File) -> list[Entry]:
-        sql = f"SELECT {_ENTRY} FROM entries WHERE file = ? AND +kind = 'memory' AND digest IS NULL"
-        return [Entry(*row) for row in self._db.rows(sql, file.key)]
+    def has_tombstone(self, file: File) -> bool:
+        sql = "SELECT 1 FROM entries WHERE file = ? AND +kind = 'memory' AND digest IS NULL LIMIT 1"
+        return bool(self._db.row(sql, file.key))
 
     def definitions(self) -> dict[Entry, int]:
         """The entries of all other kinds, each with the key of a file that holds it."""

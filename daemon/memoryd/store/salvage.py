@@ -120,7 +120,7 @@ def _merge_log(db: Db, live: _Source) -> int:
     db.run(
         """UPDATE versions AS old SET body = NULL WHERE body IS NOT NULL AND EXISTS (
                SELECT 1 FROM versions INDEXED BY versions_by_memory
-               WHERE partition = old.partition AND id = old.id AND change = 'deleted' AND life = old.life
+               WHERE partition = old.partition AND id = old.id AND change IN ('deleted', 'moved') AND life = old.life
            )"""
     )
     return int(db.value("SELECT count(*) FROM versions"))

@@ -3,10 +3,14 @@
 import json
 import secrets
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memoryd.protocol.memories import Change
 from memoryd.store.database import Db
+
+# A memory that moves leaves a tombstone too, which clients hear of as a deletion.
+Ending = Literal["deleted", "moved"]
+ENDINGS = ("deleted", "moved")
 
 
 class Logged(NamedTuple):
@@ -20,7 +24,7 @@ class Logged(NamedTuple):
     version: str
     parents: str
     lamport: int
-    change: Change
+    change: Change | Ending
     body: str | None
     life: int
 
@@ -49,22 +53,16 @@ class Event(NamedTuple):
     session: str | None
 
 
-def append(db: Db, partition: int, id: str, change: Change, body: str | None, life: int | None = None) -> int:
+def append(db: Db, partition: int, id: str, change: Change | Ending, body: str) -> int:
     """Log a change made on this machine, as the child of all that came before it, and return its tick."""
     heads = db.rows(
         """UPDATE versions SET head = 0 WHERE partition = ? AND id = ? AND head = 1
            RETURNING lamport, version, life, body IS NOT NULL""",
         *(partition, id),
     )
-    tick, lamport = db.row(
-        "UPDATE partitions SET tick = tick + 1, lamport = lamport + 1 WHERE key = ? RETURNING tick, lamport", partition
-    )
-    if life is None:
-        lives = [each for _, _, each, has_text in sorted(heads) if has_text]
-        life = lives[-1] if lives else secrets.randbits(52)
-    parents = " ".join(head[1] for head in heads)
-    _insert(db, partition, tick, Logged(id, secrets.token_hex(12), parents, lamport, change, body, life), head=True)
-    return int(tick)
+    lives = [life for _, _, life, has_text in sorted(heads) if has_text]
+    life = lives[-1] if lives else secrets.randbits(52)
+    return _log(db, partition, id, [head[1] for head in heads], change, body, life)
 
 
 def shelve(db: Db, partition: int, id: str, body: str) -> None:
@@ -73,17 +71,23 @@ def shelve(db: Db, partition: int, id: str, body: str) -> None:
     _add(db, partition, Logged(id, secrets.token_hex(12), "", 0, "updated", body, life))
 
 
-def bury(db: Db, partition: int, id: str) -> None:
-    """Erase the text of all of a memory's versions, and log a tombstone for each life that they belong to."""
+def bury(db: Db, partition: int, id: str, ending: Ending = "deleted") -> None:
+    """Erase the text of all of a memory's versions, and log a tombstone for each life that they belong to.
+
+    That of a move names all the versions that went along, so that another machine can tell its own edits from them.
+    """
     sql = """UPDATE versions INDEXED BY versions_by_memory SET body = NULL
-             WHERE partition = ? AND id = ? AND body IS NOT NULL RETURNING life"""
-    for life in set(db.column(sql, partition, id)):
-        append(db, partition, id, "deleted", None, life)
+             WHERE partition = ? AND id = ? AND body IS NOT NULL RETURNING version, life, head"""
+    erased = db.rows(sql, partition, id)
+    db.run("UPDATE versions SET head = 0 WHERE partition = ? AND id = ? AND head = 1", partition, id)
+    for life in {life for _, life, _ in erased}:
+        parents = [version for version, own, head in erased if own == life and (head or ending == "moved")]
+        _log(db, partition, id, parents, ending, None, life)
     db.changed.erased = True
 
 
 def ended(logged: Iterable[Logged]) -> set[int]:
-    return {each.life for each in logged if each.change == "deleted"}
+    return {each.life for each in logged if each.change in ENDINGS}
 
 
 def history(db: Db, partition: int, id: str) -> list[Logged]:
@@ -138,7 +142,7 @@ def receive(db: Db, partition: int, id: str, arrivals: Sequence[Logged]) -> Arri
     """Log the versions of a memory that other machines made, in any order and with any gaps. None if none is new."""
     held = known(db, partition, id)
     over, seen = ended(held), {each.version for each in held}
-    ends = {each.life: each for each in arrivals if each.change == "deleted" and each.life not in over}
+    ends = {each.life: each for each in arrivals if each.change in ENDINGS and each.life not in over}
     over |= ends.keys()
     texts = {each.version: each for each in arrivals if each.life not in over and each.version not in seen}
     new = [*ends.values(), *sorted(texts.values(), key=lambda each: each.lamport)]
@@ -180,10 +184,22 @@ def before(db: Db, partition: int, event: Event) -> str | None:
 
 def events(db: Db, partition: int, after: int, limit: int) -> list[Event]:
     """The tombstone of another life of its id is no deletion of a memory."""
-    sql = """SELECT tick, id, iif(change = 'deleted' AND born < tick, 'updated', change), level, project, session
+    sql = """SELECT tick, id, iif(change IN ('deleted', 'moved'), iif(born < tick, 'updated', 'deleted'), change),
+                    level, project, session
              FROM versions LEFT JOIN memories USING (partition, id)
              WHERE partition = ? AND tick > ? ORDER BY tick LIMIT ?"""
     return [Event(*row) for row in db.rows(sql, partition, after, limit)]
+
+
+def _log(
+    db: Db, partition: int, id: str, parents: list[str], change: Change | Ending, body: str | None, life: int
+) -> int:
+    tick, lamport = db.row(
+        "UPDATE partitions SET tick = tick + 1, lamport = lamport + 1 WHERE key = ? RETURNING tick, lamport", partition
+    )
+    logged = Logged(id, secrets.token_hex(12), " ".join(parents), lamport, change, body, life)
+    _insert(db, partition, tick, logged, head=True)
+    return int(tick)
 
 
 def _add(db: Db, partition: int, logged: Logged) -> int:

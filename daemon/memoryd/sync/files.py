@@ -14,6 +14,7 @@ from memoryd.protocol import memories
 from memoryd.protocol.base import Id, Key
 from memoryd.protocol.sync import RemoteMeta
 from memoryd.store.remote_index import Entry
+from memoryd.store.versions import ENDINGS, Ending
 from memoryd.sync.remote import Remote
 from memoryd.transfer.lines import FAULTS
 
@@ -40,7 +41,7 @@ class Change(msgspec.Struct, kw_only=True, omit_defaults=True):
     added: dict[Key, _VersionId] = {}
     ended: list[_VersionId] = []
     heir: Annotated[str, Meta(max_length=128)] | None = None
-    change: memories.Change = "updated"
+    change: memories.Change | Ending = "updated"
     body: msgspec.Raw = _NO_BODY
 
     def entry(self) -> Entry:
@@ -98,7 +99,7 @@ def unpack(name: str, data: bytes) -> list[Change] | None:
         if _header(name, first).sha256 == hashlib.sha256(rest).hexdigest():
             decode = msgspec.json.Decoder(Change).decode
             changes = [decode(line) for line in rest.splitlines()]
-            if all(bool(each.body) != (each.change == "deleted") for each in changes):
+            if all(bool(each.body) != (each.change in ENDINGS) for each in changes):
                 return changes
     return None
 

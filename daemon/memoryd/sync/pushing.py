@@ -81,7 +81,7 @@ def _log_of(link: Link, domain: str, partition: int, end: int) -> Iterator[Chang
         with link.core.store.read() as db:
             page = versions.after(db, partition, start, _PAGE)
         for tick, logged in page.items():
-            if tick <= min(start + _PAGE, end) and (logged.body or logged.change == "deleted"):
+            if tick <= min(start + _PAGE, end) and (logged.body or logged.change in versions.ENDINGS):
                 yield Change(
                     kind="memory",
                     domain=domain or None,

@@ -30,18 +30,23 @@ def set_migrated_apart(link: Link) -> None:
 
 
 def follow_moves(link: Link) -> None:
-    """Carry the edits made here after a memory that another machine moved, before its tombstone erases them."""
+    """Carry the edits made here after a memory that another machine moved, before its tombstone erases them.
+
+    If its new place cannot be found in the remote, they stay where they are, as a memory of their own.
+    """
     domains = cache(link.index.counts)
     with link.core.store.read() as db:
         keys = link.partitions(db)
-    for file in link.index.files():
-        for end in () if file.applied else link.index.deletions_in(file):
-            with link.core.store.read() as db:
-                held = versions.history(db, keys.get(end.domain, partitions.ABSENT), end.id)
-            own = [each for each in held if each.life == end.life]
-            if own and versions.current(own).version not in end.parents.split():
-                for domain in domains():
-                    _carry_edits(link, own, domain)
+    news = [file for file in link.index.files() if not file.applied and link.index.has_tombstone(file)]
+    for end in (change for file in news for change in link.read(file) if change.change == "moved"):
+        with link.core.store.read() as db:
+            held = versions.history(db, keys.get(end.domain or "", partitions.ABSENT), end.id)
+        own, taken = [each for each in held if each.life == end.life], set(end.parents)
+        if end.kind == "memory" and (edits := [each for each in own if each.version not in taken]):
+            found = {domain: carried for domain in domains() if (carried := _carried(link, own, domain)) is not None}
+            with link.core.store.write() as db:
+                for domain, logged in (found or {end.domain or "": _revived(edits)}).items():
+                    pulling.settle(db, partitions.ensure(db, link.scope(domain)), end.id, logged)
 
 
 def break_circles(link: Link) -> None:
@@ -59,31 +64,43 @@ def break_circles(link: Link) -> None:
                     memories.save(db, key, stored.id, record, "restored")
 
 
-def _carry_edits(link: Link, own: list[Logged], domain: str) -> None:
-    """A move repeats a memory's history in its new place, which is how it is known. Each edit goes in as if it
-    had been made there, under a version id that every machine which holds the edit arrives at."""
+def _carried(link: Link, own: list[Logged], domain: str) -> list[Logged] | None:
+    """A move repeats a memory's history in its new place, which is how it is known. Returns the edits as if they had
+    been made there, or None if that is not this domain."""
     entries = link.index.of_memory(domain, own[0].id)
     over = ended(entries) | {own[0].life}
     moved = [each for each in entries if each.life not in over]
     by_digest = {each.digest: each for each in sorted(moved, key=lambda each: each.lamport)}
     places = {each.version: by_digest[digest] for each in own if (digest := _digest(each)) in by_digest}
     if not places:
-        return
+        return None
     first, edits = next(iter(places.values())), []
     for each in own:
         if each.version not in places:
             parents = [places[parent] for parent in each.parents.split() if parent in places]
-            version = hashlib.sha256(f"{each.version} {first.version}".encode()).hexdigest()[:24]
+            version = _derived(each.version, first.life)
             lamport = max((parent.lamport + 1 for parent in parents), default=0)
             places[each.version] = first._replace(version=version, lamport=lamport)
             names = " ".join(parent.version for parent in parents)
             edits.append(each._replace(version=version, parents=names, lamport=lamport, life=first.life))
-    if edits:
-        with link.core.store.write() as db:
-            key = partitions.ensure(db, link.scope(domain))
-            # A copy that this machine knew of before the deletion is no move.
-            if not {each.version for each in versions.known(db, key, first.id)} & {each.version for each in moved}:
-                pulling.settle(db, key, first.id, edits)
+    return edits
+
+
+def _revived(edits: list[Logged]) -> list[Logged]:
+    life = int(_derived("life", edits[0].life)[:13], 16)
+    return [
+        each._replace(
+            version=_derived(each.version, life),
+            parents=" ".join(_derived(parent, life) for parent in each.parents.split()),
+            life=life,
+        )
+        for each in edits
+    ]
+
+
+def _derived(version: str, life: int) -> str:
+    """Every machine that holds an edit arrives at the same id for its copy."""
+    return hashlib.sha256(f"{version} {life}".encode()).hexdigest()[:24]
 
 
 def _clash(own: Sequence[Logged], remote: Sequence[Entry]) -> bool:

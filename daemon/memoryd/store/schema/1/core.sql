@@ -47,7 +47,8 @@ CREATE TABLE tags (
 CREATE INDEX tags_by_name ON tags (partition, tag, spelling);
 
 -- Every change, for history, subscriptions and sync. `parents` is a list of version ids, joined by spaces. A `head`
--- has no children. Erasing a memory empties the `body` of all its versions, and adds one whose change is `deleted`.
+-- has no children. Erasing a memory empties the `body` of all its versions, and adds one whose change is `deleted`,
+-- or `moved`.
 -- `life` is drawn when a memory is made. A deletion ends all versions of its own life, and none of another.
 CREATE TABLE versions (
     partition INTEGER NOT NULL REFERENCES partitions,
