@@ -62,3 +62,22 @@ def test_the_size_is_counted_in_bytes():
     line = "中" * 341 + "\n"
     assert diagnose(line * 32) == []
     assert [(each.code, each.span.line) for each in diagnose(line * 40)] == [("too-long", 33)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "body", "is_repeat"),
+    [
+        ("Key Choices", "- [backend] Use TypeScript\n- [frontend] Use TypeScript", False),
+        ("Key Choices", "- [backend] Use TypeScript\n- [Backend] Use TypeScript", True),
+        ("Key Choices", "- Use TypeScript\n- [backend] Use TypeScript", False),
+        ("Preferences", "For backend:\n- Use tabs\n\nFor frontend:\n- Use tabs", False),
+        ("Preferences", "- Use `-v`\n- Use `-V`", False),
+        ("Key Choices", "- 2026-01-01: Use npm\n- 2026-02-01: Use pnpm\n- 2026-03-01: Use npm", False),
+        ("Key Choices", "- Use npm\n- Use pnpm\n- 2026-03-01: Use npm", False),
+        ("Key Choices", "- 2026-01-01: Use npm\n- 2026-03-01: Use npm", True),
+        ("Log", "- 2026-01-01: Deployed\n- 2026-03-01: Deployed", False),
+        ("Log", "- 2026-01-01: Deployed\n- 2026-01-01: Deployed", True),
+    ],
+)
+def test_only_an_entry_that_adds_nothing_is_a_repeat(heading, body, is_repeat):
+    assert [each.code for each in diagnose(f"## {heading}\n\n{body}\n")] == ["repeated-entry"] * is_repeat

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import cache
 from typing import Literal
 from urllib.parse import unquote
@@ -69,20 +69,29 @@ def _malformed(layout: Layout, row: Row) -> Iterator[Diagnostic]:
 
 
 def _repeated(layout: Layout) -> Iterator[Diagnostic]:
-    """A hand-written section may repeat a bullet in separate lists, so there only one list is compared."""
-    first: dict[tuple[object, str], int] = {}
-    list_start = previous_end = 0
+    """Only one list is compared, since the words above each may give the same bullet another meaning."""
+    first: dict[object, int] = {}
+    previous: Set[object] = set()
+    previous_end = 0
     for placed in layout.entries:
         entry, block = placed.entry, placed.block
         if not all(layout.is_blank(at) for at in range(previous_end, block.start)):
-            list_start = block.start
+            first.clear()
         previous_end = block.end
-        is_memory = placed.part.kind in ("preferences", "choices") or entry.timestamp
-        if not is_memory and layout.lines[block.start].lstrip()[0].isdigit():
+        is_rule = placed.part.kind in ("preferences", "choices")
+        if not (is_rule or entry.timestamp) and layout.lines[block.start].lstrip()[0].isdigit():
             continue  # A numbered procedure may well take the same step twice.
-        scope = id(placed.part) if is_memory else f"list {list_start}"
-        line = first.setdefault((scope, words.plain(entry.content).rstrip(".。")), entry.line)
-        if line != entry.line:
+        # Letter case matters in flags and names, and a log may record the same event on two days.
+        wording = " ".join(entry.content.split()).rstrip(".。")
+        wording = wording[:1].lower() + wording[1:]
+        when = None if is_rule else entry.timestamp
+        key = (wording, words.plain(entry.category or ""), repr(entry.metadata), when)
+        # After another entry, a dated one may be a return to an earlier choice.
+        line = None if entry.timestamp and key not in previous else first.get(key)
+        # A later copy that only lacks the category or metadata adds nothing either.
+        previous = {(wording, category, metadata, when) for category in (key[1], "") for metadata in (key[2], "{}")}
+        first |= {each: entry.line for each in previous if each not in first}
+        if line:
             span = Span(entry.line, 0, entry.end_line, len(layout.lines[block.end - 1]))
             fix = Fix("Remove the repeated entry", remove_lines(layout, [(block.start, block.end)]))
             yield Diagnostic("repeated-entry", f"This entry repeats the one on line {line}.", span, [fix])
