@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import importlib
+import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,6 +27,9 @@ _LARGE_BYTES = 4 << 20
 _MOST_UNREAD_BYTES = 8 << 20
 _MOST_LONG_REQUESTS = 32
 _FINISH_SECONDS = 5
+_TEXTS = ("textDocument/didOpen", "textDocument/didChange")
+# Escaped backslashes and whole pairs are matched only to be stepped over.
+_HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
 class Connection:
@@ -125,8 +129,10 @@ class Connection:
         try:
             message = await asyncio.to_thread(messages.read, body) if len(body) > _READ_BYTES else messages.read(body)
         except Unreadable as problem:
-            self.send(problem.answer)
-            return
+            if not (self.guest and (mended := await asyncio.to_thread(_mend, body))):
+                self.send(problem.answer)
+                return
+            message, body = mended
         try:
             if message.method in self._dispatcher.table.commands:
                 await self._start(message.id, *self._dispatcher.find(message.method, message.params))
@@ -173,7 +179,10 @@ class Connection:
         try:
             parsed: dict[str, Any] = msgspec.json.decode(body)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise BadJson(f"the message is not JSON in UTF-8: {error}") from None
+            if not (self.guest and (mended := await asyncio.to_thread(_mend, body))):
+                raise BadJson(f"the message is not JSON in UTF-8: {error}") from None
+            await self._pass_on(*mended)
+            return
         if message.method == "$/cancelRequest" and isinstance(params := parsed.get("params"), dict):
             for task, id in self._long.items():
                 if id == params.get("id") and not task.cancelling():
@@ -185,3 +194,12 @@ class Connection:
         if self.guest is None:
             raise UnknownMethod(f"there is no method {str(message.method)[:100]}")
         await self.guest.receive(parsed)
+
+
+def _mend(body: bytes) -> tuple[Envelope, bytes] | None:
+    """A buffer's text with U+FFFD for what is no character. If it were dropped, the buffer would pass for saved."""
+    mended = _HALF_CHARACTER.sub(lambda found: found[1] or "\ufffd", body.decode(errors="replace")).encode()
+    with suppress(Unreadable):
+        if mended != body and (message := messages.read(mended)).method in _TEXTS:
+            return message, mended
+    return None
