@@ -122,3 +122,14 @@ def test_thin_commands_import_nothing_heavy(daemon, owner):
         imported = {line.split("|")[-1].strip() for line in daemon.run(command).stderr.splitlines()}
         assert "memoryd.home" in imported
         assert not imported & {"numpy", "pygls", "mcp", "apsw", "onnxruntime", "asyncio"}, command
+
+
+def test_a_registration_sent_as_a_notification_is_replayed_unless_it_was_refused(daemon):
+    host = daemon.stdio()
+    host.notify("host_bridge_register", clientId="no/good")
+    host.notify("host_bridge_register", clientId="desk")
+    assert host.call("agent_memory_whoami")["memoryScope"] == "host:desk"
+    daemon.kill()
+    host.answer(host.request("agent_memory_whoami"))
+    assert host.call("agent_memory_whoami")["memoryScope"] == "host:desk"
+    assert host.heard == []

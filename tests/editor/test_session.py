@@ -41,3 +41,18 @@ def test_each_editor_has_its_own_server_and_every_request_an_answer(shared_daemo
         while True:
             first.receive()
     assert second.call("shutdown") is None
+
+
+def test_a_message_out_of_place_gets_an_error_of_its_own(keyword_daemon):
+    editor = keyword_daemon.connect()
+    for hello in ({"capabilities": 7}, {"capabilities": {}, "rootUri": "file://[/a"}):
+        with refused(-32602):
+            editor.call("initialize", **hello)
+        with refused(-32600):
+            editor.call("workspace/symbol", query="a")
+    editor.call("initialize", capabilities={})
+    for method in ("initialized", "textDocument/didClose", "$/cancelRequest", "$/memoryd/base"):
+        with refused(-32600):
+            editor.call(method)
+    selection = {"text": "From no project", "uri": "file://[/a"}
+    assert editor.call("workspace/executeCommand", command="memoryd.remember", arguments=[selection])["id"]

@@ -12,7 +12,7 @@ from typing import Any
 from memoryd import system
 from memoryd.client import launch
 from memoryd.client.channel import Channel, Disconnected, Message
-from memoryd.client.handshake import Handshake
+from memoryd.client.handshake import BASE, Handshake, is_replayed
 from memoryd.errors import MemorydError
 from memoryd.framing import Oversized
 from memoryd.home import Home
@@ -20,6 +20,7 @@ from memoryd.home import Home
 _POLL_SECONDS = 1.0
 _LAST_ANSWERS_SECONDS = 30
 _RESTARTS = 3
+_OWN_ID = "memoryd-unasked-"
 
 
 class Forwarder:
@@ -53,12 +54,16 @@ class Forwarder:
     def _carry_up(self, incoming: Iterable[bytes | Oversized]) -> None:
         code = 0
         try:
-            for body in incoming:
+            for count, body in enumerate(incoming):
                 if isinstance(body, Oversized):
                     self._fail(json.loads(body.request_id), body.error)
                 elif (message := _parse(body)).get("method") == "exit":
                     code = 0 if self._shut_down else 1
                     break
+                elif "id" not in message and is_replayed(message.get("method")):
+                    # Only an answer tells whether it took effect, so it goes as a request of our own.
+                    message["id"] = f"{_OWN_ID}{count}"
+                    self._send(json.dumps(message).encode(), message)
                 else:
                     self._note(message)
                     self._send(body, message)
@@ -89,6 +94,12 @@ class Forwarder:
                 elif "method" in message:
                     self._handshake.notified(message["method"], message.get("params"))
         except MemorydError as error:
+            with self._state:
+                # Nobody hears that these failed, so the next daemon must have them.
+                if key and _is_own(message["id"]):
+                    self._handshake.sending(message["method"], message.get("params"))
+                elif not key and "method" in message:
+                    self._handshake.notified(message["method"], message.get("params"))
             if key:
                 self._fail(message["id"], error)
             return
@@ -136,7 +147,8 @@ class Forwarder:
                     self._handshake.answered(request["method"], request.get("params"), message["result"])
                 else:
                     self._handshake.refused(request["method"], request.get("params"))
-            self._emit(body)
+            if message.get("method") != BASE and not _is_own(message.get("id")):
+                self._emit(body)
             self._state.notify_all()
 
     def _recover(self) -> None:
@@ -156,7 +168,8 @@ class Forwarder:
             time.sleep(_POLL_SECONDS)
 
     def _fail(self, id: object, error: MemorydError) -> None:
-        self._emit(json.dumps({"jsonrpc": "2.0", "id": id, "error": error.to_wire()}).encode())
+        if not _is_own(id):
+            self._emit(json.dumps({"jsonrpc": "2.0", "id": id, "error": error.to_wire()}).encode())
 
     def _emit(self, body: bytes) -> None:
         try:
@@ -166,10 +179,18 @@ class Forwarder:
             self._exit_codes.put(0)
 
 
+def _is_own(id: object) -> bool:
+    return isinstance(id, str) and id.startswith(_OWN_ID)
+
+
 def _parse(body: bytes) -> Message:
     """What is not a JSON object is passed on all the same, for the daemon to answer."""
     try:
         message: Any = json.loads(body)
+    except UnicodeError:
+        # The daemon mends a buffer's text in the same way, and refuses any other such message.
+        message = _parse(body.decode(errors="replace").replace("\0", "\ufffd").encode())
+        return message if str(message.get("method")).startswith("textDocument/did") else {}
     except (ValueError, RecursionError):
         return {}
     return message if isinstance(message, dict) else {}

@@ -10,6 +10,8 @@ from memoryd.errors import MemorydError
 
 REGISTER = "host_bridge_register"
 SUBSCRIBE = "agent_memory_subscribe"
+# Tells, in either direction, the disk's text that a document was last in step with. It must outlive the daemon.
+BASE = "$/memoryd/base"
 
 _GREETINGS = ("initialized", "notifications/initialized", "workspace/didChangeWorkspaceFolders")
 _ACTION_FAMILIES = {"memory": "agent_memory_", "project": "project_memory_"}
@@ -23,6 +25,7 @@ class Handshake:
         self._unconfirmed: list[Any] = []
         self._greetings: list[tuple[str, Any]] = []
         self._documents: dict[str, dict[str, Any]] = {}
+        self._bases: dict[str, str] = {}
         self._subscriptions: dict[str, dict[str, Any]] = {}
         self._projects: dict[str, Any] = {}
 
@@ -63,11 +66,16 @@ class Handshake:
                 self._greetings.append((method, params))
             elif method == "textDocument/didOpen":
                 self._documents[params["textDocument"]["uri"]] = params["textDocument"]
+                self._bases[params["textDocument"]["uri"]] = params["textDocument"]["text"]
+            elif method == "textDocument/didSave":
+                self._bases[params["textDocument"]["uri"]] = self._documents[params["textDocument"]["uri"]]["text"]
+            elif method == BASE and params["uri"] in self._documents:
+                self._bases[params["uri"]] = params["text"]
             elif method == "textDocument/didChange":
                 document = params["textDocument"]
                 self._documents[document["uri"]] |= document | {"text": params["contentChanges"][-1]["text"]}
             elif method == "textDocument/didClose":
-                del self._documents[params["textDocument"]["uri"]]
+                del self._documents[params["textDocument"]["uri"]], self._bases[params["textDocument"]["uri"]]
             elif method == "agent_memory_changed":
                 self._subscriptions[params["subscription"]]["since"] = params["clock"]
 
@@ -76,7 +84,8 @@ class Handshake:
         for method, params in sorted(self.required, key=lambda request: request[0] != REGISTER):
             channel.call(method, params, on_other)
         opened = [("textDocument/didOpen", {"textDocument": document}) for document in self._documents.values()]
-        for method, params in (*self._greetings, *opened):
+        bases = [(BASE, {"uri": uri, "text": text}) for uri, text in self._bases.items()]
+        for method, params in (*self._greetings, *bases, *opened):
             channel.notify(method, params)
         optional = [("project_memory_open", params) for params in self._projects.values()]
         for method, params in optional + [(SUBSCRIBE, params) for params in self._subscriptions.values()]:
@@ -89,6 +98,12 @@ class Handshake:
             if method == SUBSCRIBE and result.pop("fresh"):
                 reset = result | {"change": "reset", "ids": []}
                 on_other({"jsonrpc": "2.0", "method": "agent_memory_changed", "params": reset})
+
+
+def is_replayed(method: object) -> bool:
+    """Whether a command may leave a connection in a state that a new one must be put in."""
+    families = ("host_bridge_", "project_memory_", SUBSCRIBE, "agent_memory_unsubscribe")
+    return isinstance(method, str) and method.startswith(families)
 
 
 def _place(params: Any) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def _register_documents(editor: Editor, problems: Problems, unsaved: Unsaved) ->
 
     @feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
-        touched(params.text_document.uri, unsaved.changed, problems.look_again)
+        touched(params.text_document.uri, unsaved.opened, problems.look_again)
 
     @feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:
@@ -45,7 +45,7 @@ def _register_documents(editor: Editor, problems: Problems, unsaved: Unsaved) ->
 
     @feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
-        touched(params.text_document.uri, unsaved.changed, problems.look_again)
+        touched(params.text_document.uri, unsaved.saved, problems.look_again)
 
     @feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:

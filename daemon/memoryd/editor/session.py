@@ -11,6 +11,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from memoryd import __version__
+from memoryd.client.handshake import BASE
 from memoryd.core import Core, Peer
 from memoryd.editor import features
 from memoryd.editor.state import Editor
@@ -37,6 +38,14 @@ class Session:
             return
         if method and self._shut_down:
             raise BadRequest("the language server has shut down")
+        if "id" in message and (method == BASE or types.METHOD_TO_TYPES.get(method or "", (None, True))[1] is None):
+            raise BadRequest(f"{method} is a notification, so it takes no `id`")
+        if method != types.INITIALIZE and not self.server.is_initialized:
+            raise BadRequest("`initialize` must succeed first")
+        match message:
+            case {"params": {"uri": str(uri), "text": str(text)}} if method == BASE:
+                self._editor.replayed_bases[uri] = text
+                return
         if (
             method
             and method != types.CANCEL_REQUEST
@@ -64,6 +73,7 @@ class _Writer:
 
 class _Server(LanguageServer):
     file_name: str
+    is_initialized = False
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         if not isinstance(error, features.Refusal):
@@ -76,7 +86,11 @@ class _Protocol(LanguageServerProtocol):
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
         """A client that is told the memory file's name need not send any other."""
-        result = yield from super().lsp_initialize(params)
+        try:
+            result = yield from super().lsp_initialize(params)
+        except ValueError as error:
+            raise features.Refusal(**BadParams(f"a folder's URI cannot be read: {error}").to_wire()) from None
+        self._server.is_initialized = True
         result.capabilities.experimental = {"memoryFile": self._server.file_name}
         return result
 

@@ -39,7 +39,8 @@ class Snapshot:
 
 
 class Editor:
-    """`folders` are the workspace folders that could be opened as projects."""
+    """`folders` are the workspace folders that could be opened as projects. `replayed_bases` holds, for each document
+    that a forwarder is about to open again, the disk's text that it was last in step with."""
 
     def __init__(self, core: Core, peer: Peer, server: LanguageServer) -> None:
         self.core = core
@@ -47,6 +48,7 @@ class Editor:
         self.server = server
         self.folders: list[Path] = []
         self.options: dict[str, Any] = {}
+        self.replayed_bases: dict[str, str] = {}
         self._snapshots: dict[str, Snapshot] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         peer.on_close.append(self.stop)
@@ -132,6 +134,9 @@ class Editor:
 
 
 def path_of(uri: str) -> Path | None:
-    parts = urlsplit(uri)
+    try:
+        parts = urlsplit(uri)
+    except ValueError:
+        return None
     path = unquote(parts.path)
     return Path(os.path.normpath(path)) if parts.scheme == "file" and os.path.isabs(path) and "\0" not in path else None

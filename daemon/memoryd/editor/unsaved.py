@@ -1,7 +1,6 @@
 """Brings the daemon's writes into a buffer with unsaved changes, so that saving it loses neither."""
 
 import asyncio
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +9,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from memoryd import document
+from memoryd.client.handshake import BASE
+from memoryd.editor.lineage import Lineage, fingerprint
 from memoryd.editor.state import Editor, Snapshot, path_of
 from memoryd.errors import MemorydError
 from memoryd.workspaces import listeners
@@ -22,15 +23,16 @@ _ECHO_SECONDS = 1
 
 @dataclass
 class _Buffer:
-    """`missed` holds the writes that the buffer is not yet known to have. `saved` is its last text seen on disk,
-    and `is_changed` says that it has since been found to hold changes of the user's."""
+    """`news` holds the daemon's writes and the fingerprints of the buffer's texts, in the order that they came.
+    `told` is the base that the forwarder holds, if that is known."""
 
     uri: str
     path: Path
-    saved: str | None = None
-    is_changed: bool = False
-    missed: list[Written] = field(default_factory=list)
-    arrived: list[Written] = field(default_factory=list)
+    lineage: Lineage
+    told: str | None
+    is_memory: bool | None = None
+    last_write: Written | None = None
+    news: list[Written | int] = field(default_factory=list)
     wake: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -44,13 +46,27 @@ class Unsaved:
         hearers.append(self._written)
         editor.peer.on_close.append(lambda: hearers.remove(self._written))
 
-    def changed(self, uri: str) -> None:
+    def opened(self, uri: str) -> None:
         """Any file counts, since the memory file may be a symlink to it."""
-        if uri not in self._buffers and (path := path_of(uri)):
-            buffer = _Buffer(uri, path)
+        self.closed(uri)
+        base = self._editor.replayed_bases.pop(uri, None)
+        if (path := path_of(uri)) and (snapshot := self._editor.snapshot(uri)):
+            text = (snapshot.sent if base is None else base).removeprefix("\ufeff")
+            buffer = _Buffer(uri, path, Lineage(text, is_replayed=base is not None), text)
             self._buffers[uri] = (buffer, self._editor.spawn(self._follow(buffer)))
+            self.changed(uri)
+
+    def changed(self, uri: str) -> None:
+        if uri in self._buffers and (snapshot := self._editor.snapshot(uri)):
+            buffer = self._buffers[uri][0]
+            buffer.news.append(fingerprint(snapshot.sent))
+            buffer.wake.set()
+
+    def saved(self, uri: str) -> None:
+        """The forwarder takes the last text for the saved one, but typing may have overtaken the save."""
         if uri in self._buffers:
-            self._buffers[uri][0].wake.set()
+            self._buffers[uri][0].told = None
+            self.changed(uri)
 
     def closed(self, uri: str) -> None:
         if uri in self._buffers:
@@ -58,50 +74,65 @@ class Unsaved:
 
     def _written(self, written: Written) -> None:
         for buffer, _ in self._buffers.values():
-            buffer.arrived.append(written)
+            buffer.news.append(written)
             buffer.wake.set()
 
     async def _follow(self, buffer: _Buffer) -> None:
-        attempts = 0
+        attempts, lineage = 0, buffer.lineage
         while await buffer.wake.wait():
             buffer.wake.clear()
-            arrived, buffer.arrived = buffer.arrived, []
-            snapshot = self._editor.snapshot(buffer.uri)
-            if not snapshot or not (arrived or buffer.missed or self._editor.is_memory_file(buffer.uri)):
+            news, buffer.news = buffer.news, []
+            if not (snapshot := self._editor.snapshot(buffer.uri)):
                 continue
-            change = await asyncio.to_thread(self._catch_up, buffer, snapshot, arrived)
-            if change is None:
-                attempts = 0
-            elif attempts < _ATTEMPTS and self._editor.supports("workspace.apply_edit"):
-                attempts += await self._apply(buffer, snapshot, change)
-            else:
-                attempts, buffer.missed = 0, []
-                warning = f"{buffer.path.name} changed on disk. Saving this buffer would undo that change."
-                self._editor.say(warning, types.MessageType.Warning)
+            change = await asyncio.to_thread(self._catch_up, buffer, snapshot, news)
+            if change and (attempts >= _ATTEMPTS or not self._editor.supports("workspace.apply_edit")):
+                change, lineage.is_behind = None, False
+                self._warn(f"{buffer.path.name} changed on disk. Saving this buffer would undo that change.")
+            if lineage.has_conflict:
+                lineage.has_conflict = False
+                self._warn(f"A line that you edited in {buffer.path.name} changed on disk too. Saving keeps yours.")
+            if (buffer.is_memory or buffer.last_write) and buffer.told != lineage.base:
+                buffer.told = lineage.base
+                self._editor.peer.notify(BASE, {"uri": buffer.uri, "text": lineage.base})
+            attempts = attempts + await self._apply(buffer, snapshot, change) if change else 0
 
-    def _catch_up(self, buffer: _Buffer, snapshot: Snapshot, arrived: list[Written]) -> document.Change | None:
+    def _catch_up(self, buffer: _Buffer, snapshot: Snapshot, news: list[Written | int]) -> document.Change | None:
         """The change that the buffer needs now, if any."""
-        target, text = document.resolve(buffer.path, within=None), snapshot.positions.text
-        buffer.missed += [each for each in arrived if each.target == target]
-        if not (buffer.missed or self._editor.is_memory_file(buffer.uri)):
+        target, lineage = document.resolve(buffer.path, within=None), buffer.lineage
+        for each in news:
+            if isinstance(each, int):
+                lineage.buffer_was(each)
+            elif each.target == target and self._may_read(each):
+                buffer.last_write = each
+                lineage.written(each.before, each.after)
+        if (disk := self._read(buffer, target)) is None:
             return None
-        caller = self._editor.peer.caller
-        with self._editor.core.store.read() as db:
-            buffer.missed = [each for each in buffer.missed if listeners.may_read(db, caller, each.opened, target)]
+        text = snapshot.positions.text
+        wanted = lineage.wanted(text, disk)
+        return document.replace(text, wanted) if wanted != text else None
+
+    def _read(self, buffer: _Buffer, target: Path) -> str | None:
+        """The text on disk, if it is a sound memory file that this editor may read."""
+        if buffer.is_memory is None:
+            name = self._editor.core.config.projects.file_name
+            folders = (*buffer.path.parents, *self._editor.folders)
+            buffer.is_memory = any(document.resolve(each / name, within=None) == target for each in folders)
+        if buffer.last_write and buffer.last_write.target == target:
+            is_readable = self._may_read(buffer.last_write)
+        else:
+            is_readable = buffer.is_memory and self._editor.peer.caller.reaches(target)
         with suppress(MemorydError):
-            if (buffer.missed or caller.reaches(target)) and _same(text, document.read(target, within=None).text):
-                buffer.saved, buffer.missed, buffer.is_changed = text, [], False
-        if text == buffer.saved or (not buffer.is_changed and any(_same(text, each.before) for each in buffer.missed)):
-            return None
-        wanted, sent, buffer.is_changed = text, [], bool(buffer.missed) or buffer.is_changed
-        for written in buffer.missed:
-            # An entry that the user has since changed or removed stays as the user has it.
-            with suppress(MemorydError):
-                if not _holds(text, written):
-                    before, wanted = wanted, written.edit(wanted).text
-                    sent.append(written._replace(before=before, after=wanted))
-        buffer.missed = sent if wanted != text else []
-        return document.replace(text, wanted) if buffer.missed else None
+            if is_readable and not (file := document.read(target, within=None)).problem:
+                buffer.lineage.disk_was(file.text)
+                return file.text if file.exists else None
+        return None
+
+    def _may_read(self, written: Written) -> bool:
+        with self._editor.core.store.read() as db:
+            return listeners.may_read(db, self._editor.peer.caller, written.opened, written.target)
+
+    def _warn(self, message: str) -> None:
+        self._editor.say(message, types.MessageType.Warning)
 
     async def _apply(self, buffer: _Buffer, snapshot: Snapshot, change: document.Change) -> bool:
         """Ask the editor, unless the buffer has moved on. Its next text tells whether it took the edit."""
@@ -123,26 +154,10 @@ class Unsaved:
                 snapshot.sent.replace(snapshot.positions.text, change.text)
             )
             server.workspace.get_text_document(buffer.uri).apply_change(whole)
+            self.changed(buffer.uri)
         buffer.wake.set()
         return True
 
     def _is_current(self, snapshot: Snapshot) -> bool:
         now = self._editor.snapshot(snapshot.uri)
         return now is not None and (now.version, now.sent) == (snapshot.version, snapshot.sent)
-
-
-def _same(text: str, other: str) -> bool:
-    """Editors even out line ends, and some add a last one."""
-    return _lines(text) == _lines(other)
-
-
-def _holds(text: str, written: Written) -> bool:
-    """Whether a text has the lines that a write added, and lacks those that it removed."""
-    has, before, after = (Counter(filter(None, _lines(each))) for each in (text, written.before, written.after))
-    return all(has[line] >= after[line] for line in after - before) and all(
-        has[line] <= after[line] for line in before - after
-    )
-
-
-def _lines(text: str) -> list[str]:
-    return text.replace("\r\n", "\n").removesuffix("\n").split("\n")

@@ -38,13 +38,12 @@ class ProjectFile(NamedTuple):
 
 
 class Written(NamedTuple):
-    """A write by the daemon. `edit` makes the same change to another text, such as an editor's unsaved one."""
+    """A write by the daemon."""
 
     opened: Opened
     target: Path
     before: str
     after: str
-    edit: Edit
 
 
 class Workspaces(Part):
@@ -114,8 +113,8 @@ class Workspaces(Part):
     def edit(
         self, file: ProjectFile, edit: Edit, revision: str | None = None, *, unsaved: Edit | None = None
     ) -> tuple[document.Change, str]:
-        """Change the file, and return the outcome and the new revision once a search would find it. `unsaved` is what
-        an editor's unsaved text gets, where `edit` would wipe out the user's changes."""
+        """Change the file, and return the outcome and the new revision once a search would find it. `unsaved` is
+        ignored."""
         seen: list[str] = []
 
         def attempt(text: str) -> document.Change:
@@ -127,7 +126,7 @@ class Workspaces(Part):
             change, revision = document.edit(path, attempt, within=within, revision=revision)
             if change.text != seen[-1]:
                 target = document.resolve(path, within=None)
-                written = Written(file.opened, target, seen[-1], change.text, unsaved or edit)
+                written = Written(file.opened, target, seen[-1], change.text)
                 self.core.loop.call_soon_threadsafe(lambda: [hear(written) for hear in list(self.on_write)])
             try:
                 self._follower.refresh(tree, [path])
