@@ -110,11 +110,8 @@ class Workspaces(Part):
         if not self._listeners.of(opened.key):
             self._finish_closing(opened)
 
-    def edit(
-        self, file: ProjectFile, edit: Edit, revision: str | None = None, *, unsaved: Edit | None = None
-    ) -> tuple[document.Change, str]:
-        """Change the file, and return the outcome and the new revision once a search would find it. `unsaved` is
-        ignored."""
+    def edit(self, file: ProjectFile, edit: Edit, revision: str | None = None) -> tuple[document.Change, str]:
+        """Change the file, and return the outcome and the new revision once a search would find it."""
         seen: list[str] = []
 
         def attempt(text: str) -> document.Change:

@@ -36,9 +36,7 @@ def write(core: Core, scope: str, project: str, text: str, revision: str | None 
     """Replace a workspace file's text, or make the file. With a `revision`, it is a conflict if it has moved on."""
     clean = Redactor(core)(text)
     file = _open(core, scope, project)
-    return core.part(Workspaces).edit(
-        file, partial(document.replace, new=clean), revision, unsaved=partial(document.merge, other=clean)
-    )[1]
+    return core.part(Workspaces).edit(file, partial(document.replace, new=clean), revision)[1]
 
 
 def merge(core: Core, scope: str, project: str, text: str, removed: Container[str] = ()) -> str:
