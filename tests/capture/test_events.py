@@ -73,6 +73,29 @@ def test_a_repeat_within_the_window_is_one_event(wire):
     assert task(wire, "Deploy", timestamp="2025-01-01T10:00:00Z", projectId="other")
 
 
+def prefer(wire, text, **fields):
+    return event(wire, "preference_expressed", {"preference": text}, **fields)
+
+
+def test_changing_back_is_no_repeat_but_replaying_is(wire):
+    said = [(f"Use {tool} from now on", f"2025-01-01T10:0{at}:00Z") for at, tool in enumerate(["npm", "pnpm", "npm"])]
+    for new in (1, 0):
+        assert [len(prefer(wire, text, timestamp=time)) for text, time in said] == [new] * 3
+        assert wire.contents() == ["Use npm from now on"]
+
+
+def test_what_a_person_stored_gets_no_copy(wire):
+    wire.add("Use tabs", createdAt="2020-01-01T00:00:00Z")
+    wire.add("Completed: Deploy")
+    assert prefer(wire, "Use tabs") == prefer(wire, "Use tabs", projectId="p") == task(wire, "Deploy") == []
+    assert task(wire, "Deploy", timestamp="2020-01-01T00:00:00Z")
+
+
+@pytest.mark.parametrize(("least", "kept"), [(0.9, 1), (0.95, 0)])
+def test_the_minimum_confidence_holds_for_events(make_daemon, least, kept):
+    assert len(task(make_daemon(config=f"[capture]\nmin_confidence = {least}").connect(), "Deploy")) == kept
+
+
 def test_the_window_is_a_setting(make_daemon):
     wire = make_daemon(config="[capture]\nevent_window_seconds = 60").connect()
     times = ["00:00", "00:30", "02:00"]

@@ -103,6 +103,8 @@ def capture_event(core: Core, caller: Caller, params: EventParams) -> Captured:
     now = datetime.now(UTC)
     data, redacted = _redacted(core, params.data)
     event = events.describe(params.type, data)
+    if core.config.capture.min_confidence > _EVENT_CONFIDENCE:
+        return Captured(memories=[], redacted=redacted)
     tags = writing.clean_tags([*event.tags, *core.part(Capturing).tags(event.content)])
 
     def store(db: Db, place: Place) -> list[str]:
@@ -118,7 +120,10 @@ def capture_event(core: Core, caller: Caller, params: EventParams) -> Captured:
             updated_at=now,
         )
         window = timedelta(seconds=core.config.capture.event_window_seconds)
-        return [] if repeats.is_repeated_event(db, place, record, window) else [writing.create(core, db, place, record)]
+        same = repeats.same_event(db, place, record, window)
+        if same and same.record.state == "active" and record.created_at > same.record.created_at:
+            statements.repeat(db, place.partition, same, record.created_at)
+        return [] if same else [writing.create(core, db, place, record)]
 
     return Captured(memories=_keep(core, caller, params, store), redacted=redacted)
 

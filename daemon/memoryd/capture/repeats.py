@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import timedelta
+from datetime import datetime, timedelta
 from zlib import crc32
 
 from memoryd.memories import writing
@@ -20,11 +20,7 @@ def is_replayed(db: Db, place: Place, record: Record) -> bool:
     if heard and microseconds(record.created_at) <= heard.said:
         return True
     hidden = [twin for twin in _twins(db, place, record) if twin.record.state != "active"]
-    for twin in hidden:
-        successor = memories.get(db, place.partition, twin.record.superseded_by or "")
-        if record.created_at <= (successor.record.created_at if successor else twin.record.updated_at):
-            return True
-    return False
+    return any(record.created_at <= _put_away(db, place, twin.record) for twin in hidden)
 
 
 def standing(db: Db, place: Place, record: Record) -> Stored | None:
@@ -44,13 +40,26 @@ def note(db: Db, place: Place, record: Record, id: str) -> None:
     capture.hear(db, place.partition, _checksum(record), _places(place, record)[0], heard)
 
 
-def is_repeated_event(db: Db, place: Place, record: Record, window: timedelta) -> bool:
-    return any(
-        writing.is_beside(twin.record, record, place)
-        and twin.record.category == record.category
-        and abs(twin.record.created_at - record.created_at) < window
-        for twin in _twins(db, place, record)
-    )
+def same_event(db: Db, place: Place, record: Record, window: timedelta) -> Stored | None:
+    """The memory that already stands for an event, an active one if there is one."""
+
+    def stands(other: Record) -> bool:
+        if other.state == "superseded" and record.created_at > max(other.created_at, _put_away(db, place, other)):
+            # To say it again after it was replaced is to change back.
+            return False
+        is_near = abs(other.created_at - record.created_at) < window
+        if other.state == "active" and not other.captured:
+            # Work can be done a second time, but a rule that a person stored needs no copy at any age.
+            return is_near or record.category in ("preference", "decision")
+        return is_near and other.category == record.category and writing.is_beside(other, record, place)
+
+    found = [twin for twin in _twins(db, place, record) if stands(twin.record)]
+    return max(found, key=lambda twin: twin.record.state == "active", default=None)
+
+
+def _put_away(db: Db, place: Place, hidden: Record) -> datetime:
+    successor = memories.get(db, place.partition, hidden.superseded_by or "")
+    return successor.record.created_at if successor else hidden.updated_at
 
 
 def _twins(db: Db, place: Place, record: Record) -> list[Stored]:
