@@ -2,9 +2,14 @@
 
 import logging
 import re
+import threading
+import time
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future
 from importlib import metadata, resources
+from itertools import islice
+from queue import SimpleQueue
 from typing import NamedTuple, Protocol
 
 import msgspec
@@ -17,7 +22,10 @@ log = logging.getLogger(__name__)
 ENTRY_POINTS = "memoryd.tag_extractors"
 
 _LANGUAGES = ("en", "zh")
-_CLAUSE_CHARACTERS = 40
+_CLAUSE_CHARACTERS = 60
+_KEYWORD = "◆"
+_PLUGIN_SECONDS = 2.0
+_MOST_SUGGESTIONS = 10_000
 _MOST_TAGS = 32
 
 
@@ -36,19 +44,14 @@ class TagExtractor(Protocol):
 class Tagger:
     def __init__(self, keywords: Mapping[str, Sequence[str]], min_confidence: float) -> None:
         self._keywords = Keywords(keywords)
-        self._plugins = _load_plugins()
-        self._min_confidence = min_confidence
+        self._plugins = [_Plugin(entry, min_confidence) for entry in metadata.entry_points(group=ENTRY_POINTS)]
 
     def tags(self, text: str) -> list[str]:
         tags = self._keywords.tags(text)
-        for name, plugin in self._plugins.items():
-            try:
-                suggested = [TagSuggestion(each) if isinstance(each, str) else each for each in plugin.extract(text)]
-                chosen = [each.tag for each in suggested if each.confidence >= self._min_confidence]
-                tags += msgspec.convert(chosen, Tags)
-            except (Exception, SystemExit) as error:
-                # The error's own message may quote the memory.
-                log.warning("the tag extractor %s failed with %s", name, type(error).__name__)
+        asked = [(plugin, plugin.ask(text)) for plugin in self._plugins if not plugin.is_overdue]
+        deadline = time.monotonic() + _PLUGIN_SECONDS
+        for plugin, answer in asked:
+            tags += plugin.wait(answer, deadline)
         return clean_tags(tags)[:_MOST_TAGS]
 
 
@@ -58,7 +61,8 @@ class Keywords:
     def __init__(self, own: Mapping[str, Sequence[str]]) -> None:
         folder = resources.files(__package__) / "keywords"
         tables = [tomllib.loads((folder / f"{language}.toml").read_text(encoding="utf-8")) for language in _LANGUAGES]
-        self._negation = _any_of(table["negation"] for table in tables)
+        self._negation = _any_of(pattern for table in tables for pattern in table["negations"])
+        self._asides = _any_of(aside for table in tables for aside in table["asides"])
         self._clause_end = _any_of(table["clause_end"] for table in tables)
         self._false_friends = _any_of(word for table in tables for word in table.get("false_friends", ()))
         self._negatable = {tag for table in tables for tag in table["work"]}
@@ -68,7 +72,7 @@ class Keywords:
         ]
 
     def tags(self, text: str) -> list[str]:
-        text = self._false_friends.sub(" ", text)
+        text = self._false_friends.sub(" ", text).replace(_KEYWORD, " ")
         return [
             tag
             for tag, pattern in self._patterns
@@ -76,8 +80,69 @@ class Keywords:
         ]
 
     def _is_negated(self, keyword: re.Match[str]) -> bool:
-        before = keyword.string[max(0, keyword.start() - _CLAUSE_CHARACTERS) : keyword.start()]
-        return self._negation.search(self._clause_end.split(before)[-1]) is not None
+        text, (start, end) = keyword.string, keyword.span()
+        before = self._asides.sub(" ", text[max(0, start - _CLAUSE_CHARACTERS) : start] + _KEYWORD)
+        clause = self._clause_end.split(before)[-1] + self._clause_end.split(text[end : end + _CLAUSE_CHARACTERS])[0]
+        return self._negation.search(clause) is not None
+
+
+class _Plugin:
+    """Loads and runs one extractor on a thread of its own, which neither a capture nor the daemon's exit depends on."""
+
+    def __init__(self, entry: metadata.EntryPoint, min_confidence: float) -> None:
+        self._entry = entry
+        self._min_confidence = min_confidence
+        self._texts: SimpleQueue[tuple[str, Future[list[str]]]] = SimpleQueue()
+        self._late: Future[list[str]] | None = None
+        threading.Thread(target=self._serve, name=f"tags-{entry.name}", daemon=True).start()
+
+    @property
+    def is_overdue(self) -> bool:
+        return self._late is not None and not self._late.done()
+
+    def ask(self, text: str) -> Future[list[str]]:
+        answer: Future[list[str]] = Future()
+        self._texts.put((text, answer))
+        return answer
+
+    def wait(self, answer: Future[list[str]], deadline: float) -> list[str]:
+        try:
+            return answer.result(deadline - time.monotonic())
+        except TimeoutError:
+            log.warning("the tag extractor %s is too slow, and is skipped until it answers", self._entry.name)
+            self._late = answer
+            return []
+
+    def _serve(self) -> None:
+        extractor = self._load()
+        while True:
+            text, answer = self._texts.get()
+            answer.set_result([] if extractor is None else self._extract(extractor, text))
+
+    def _load(self) -> TagExtractor | None:
+        """An entry point names an extractor, or its class."""
+        try:
+            loaded = self._entry.load()
+            extractor: TagExtractor = loaded() if isinstance(loaded, type) else loaded
+        except BaseException:
+            log.exception("the tag extractor %s could not be loaded", self._entry.name)
+            return None
+        return extractor
+
+    def _extract(self, extractor: TagExtractor, text: str) -> list[str]:
+        try:
+            found = extractor.extract(text)
+            several = [found] if isinstance(found, str | TagSuggestion) else islice(found, _MOST_SUGGESTIONS)
+            suggested = [TagSuggestion(each) if isinstance(each, str) else each for each in several]
+            chosen = [each.tag for each in suggested if each.confidence >= self._min_confidence]
+            tags: list[str] = msgspec.convert(chosen, Tags)
+            # A lone surrogate, which could not be stored, fails here.
+            "".join(tags).encode()
+        except BaseException as error:
+            # The error's own message may quote the memory.
+            log.warning("the tag extractor %s failed with %s", self._entry.name, type(error).__name__)
+            return []
+        return tags
 
 
 def _whole_word(keyword: str) -> str:
@@ -91,15 +156,3 @@ def _whole_word(keyword: str) -> str:
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
-
-
-def _load_plugins() -> dict[str, TagExtractor]:
-    """An entry point names an extractor, or its class."""
-    plugins = {}
-    for entry in metadata.entry_points(group=ENTRY_POINTS):
-        try:
-            loaded = entry.load()
-            plugins[entry.name] = loaded() if isinstance(loaded, type) else loaded
-        except (Exception, SystemExit):
-            log.exception("the tag extractor %s could not be loaded", entry.name)
-    return plugins
