@@ -71,6 +71,49 @@ def test_a_broken_stream_does_not_look_whole(access, upstream):
     assert b"half" in caught.value.partial
 
 
+@pytest.mark.parametrize("hangs_up", [True, False])
+def test_broken_framing_ends_the_stream(api, upstream, hangs_up):
+    arrived = threading.Event()
+
+    def answer(exchange):
+        exchange.start_events()
+        exchange.event(mock.delta(content="half"))
+        assert arrived.wait(PATIENCE)
+        exchange.wfile.write(b"HTTP/1.1 500 Internal Server Error\r\n\r\n")
+        exchange.close_connection = hangs_up
+
+    upstream.answer = answer
+    with api.chat.completions.create(**HELLO, stream=True, timeout=PATIENCE) as stream:
+        next(stream)
+        arrived.set()
+        with pytest.raises(Exception) as caught:
+            next(stream)
+    assert "incomplete chunked read" in f"{caught.value} {caught.value.__cause__}"
+
+
+@pytest.mark.parametrize("length", [True, False])
+@pytest.mark.parametrize("encoding", ["identity", "gzip"])
+def test_a_large_answer_before_a_hang_up_arrives_whole(access, upstream, encoding, length):
+    whole = b"word " * 2_000_000
+
+    def answer(exchange):
+        body = gzip.compress(whole, 1) if encoding == "gzip" else whole
+        sized = f"Content-Length: {len(body)}\r\n" if length else ""
+        exchange.wfile.write(f"HTTP/1.0 200 OK\r\nContent-Encoding: {encoding}\r\n{sized}\r\n".encode() + body)
+        exchange.close_connection = True
+
+    upstream.answer = answer
+    assert len(fetch(f"{access['baseUrl']}/files/f1/content", access["token"]).body) == len(whole)
+
+
+def test_long_headers_pass_both_ways(access, upstream):
+    headers = {"X-Long": "a" * 30_000}
+    upstream.answer = lambda exchange: exchange.send({}, 429, headers)
+    response = fetch(f"{access['baseUrl']}/models", access["token"], headers=headers)
+    assert response.status == 429
+    assert response.headers["X-Long"] == upstream.seen[0].headers["X-Long"] == headers["X-Long"]
+
+
 def test_errors_pass_with_their_headers_but_without_the_key(api, upstream, pair):
     error = {"message": f"Slow down, {mock.KEY}", "code": "rate_limit"}
     upstream.answer = lambda exchange: exchange.send({"error": error}, 429, {"Retry-After": "7", "X-Key": mock.KEY})

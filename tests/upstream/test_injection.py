@@ -40,6 +40,18 @@ def test_unknown_fields_keep_their_bytes(access, upstream, host):
     assert upstream.seen[0].body.count(odd) == 2 and RULE.encode() in upstream.seen[0].body
 
 
+@pytest.mark.parametrize("cut", ["\ud83d", "\ude00\ud83d", "\ud83d😀", "\\ud83d", "\\\ud83d"], ids=ascii)
+def test_half_an_emoji_passes_and_does_not_keep_memory_out(access, upstream, host, cut):
+    host.add(RULE)
+    earlier = {"role": "system", "content": cut}
+    body = {"user": cut, "messages": [earlier, {"role": "user", "content": ASKED + cut}]}
+    fetch(f"{access['baseUrl']}/chat/completions", access["token"], body)
+    seen = upstream.seen[0].json
+    first, last = seen["messages"]
+    assert (seen["user"], first) == (cut, earlier)
+    assert last["content"].startswith(f"{ASKED}{cut}\n\n") and RULE in last["content"]
+
+
 @pytest.mark.parametrize("layout", ["{asked}\n{pasted}", "{pasted}\n{asked}"])
 def test_a_question_is_found_beside_pasted_matter(api, upstream, host, layout):
     host.add(RULE)

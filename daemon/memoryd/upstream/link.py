@@ -2,8 +2,8 @@
 
 import asyncio
 import importlib
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -12,6 +12,10 @@ from memoryd.errors import Unavailable
 
 if TYPE_CHECKING:
     import aiohttp
+
+# aiohttp's own limits are tighter than those of the clients and servers on either side.
+LONGEST_HEADER = 1 << 16
+MOST_HEADERS = 256
 
 _CONNECT_SECONDS = 30
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -57,7 +61,8 @@ class Upstream(Part):
                         f"the upstream {self._host} answered with a redirect ({response.status}), which is not "
                         "followed: set `upstream` to the final URL"
                     )
-                yield response
+                with _failing_once_closed(response):
+                    yield response
         except aiohttp.ClientConnectorError as error:
             raise Unavailable(f"cannot reach the upstream {self._host}: {error.strerror or error.os_error}") from None
         except (aiohttp.ClientError, TimeoutError) as error:
@@ -88,5 +93,38 @@ class Upstream(Part):
             skip_auto_headers=("Accept", "Content-Type"),
             proxy=self._config.via,
             trust_env=False,
+            max_line_size=LONGEST_HEADER,
+            max_field_size=LONGEST_HEADER,
+            max_headers=MOST_HEADERS,
         )
         return self._session
+
+
+@contextmanager
+def _failing_once_closed(response: "aiohttp.ClientResponse") -> Iterator[None]:
+    """aiohttp hangs up on a body with broken framing, but does not tell its reader, who would wait for ever."""
+    import aiohttp
+
+    def fail(_: object = None) -> None:
+        if not response.content.is_eof() and response.content.exception() is None:
+            response.content.set_exception(aiohttp.ClientPayloadError())
+
+    protocol = response.connection.protocol if response.connection else None
+    closed = None if protocol is None else protocol.closed
+    if closed is None:
+        fail()
+        yield
+        return
+    # The connection may outlive this request, and asyncio logs a failure that nobody has looked at.
+    closed.remove_done_callback(_look_at)
+    closed.add_done_callback(_look_at)
+    closed.add_done_callback(fail)
+    try:
+        yield
+    finally:
+        closed.remove_done_callback(fail)
+
+
+def _look_at(closed: asyncio.Future[None]) -> None:
+    if not closed.cancelled():
+        closed.exception()

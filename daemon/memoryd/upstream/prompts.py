@@ -2,6 +2,8 @@
 prompt cache still holds everything before that point."""
 
 import hashlib
+import re
+import secrets
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +12,12 @@ from msgspec import Raw
 
 from memoryd import context
 from memoryd.tokens import clip_to_tokens
+
+# A client that cuts text inside an emoji sends a lone surrogate, which msgspec refuses. So while the prompt is held,
+# a word that no text has stands for the `\u` of each.
+_MASK = secrets.token_hex(16)
+_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
+_ESCAPES = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|u(d[89a-f][0-9a-f]{2}))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,7 @@ class Prompt:
 
     @property
     def text(self) -> str:
-        return text_of(self.content, self.format)
+        return re.sub(f"{_MASK}....", " ", text_of(self.content, self.format))
 
     @property
     def is_continued(self) -> bool:
@@ -62,11 +70,13 @@ class Prompt:
         if self.items is not None:
             message = msgspec.json.decode(self.items[self.at], type=dict[str, Raw]) | {"content": content}
             content = [*self.items[: self.at], message, *self.items[self.at + 1 :]]
-        return msgspec.json.encode(self.fields | {self.format.field: content})
+        return msgspec.json.encode(self.fields | {self.format.field: content}).replace(_MASK.encode(), rb"\u")
 
 
 def read(body: bytes, format: Format) -> Prompt | None:
     """None if the body holds no message of the user's, or is not what the API takes: the upstream is its judge."""
+    if _SURROGATE.search(body):
+        body = _ESCAPES.sub(lambda found: _MASK.encode() + found[1] if found[1] else found[0], body)
     try:
         fields = msgspec.json.decode(body, type=dict[str, Raw])
         conversation = fields[format.field]

@@ -6,6 +6,7 @@ import socket
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from memoryd.upstream.link import LONGEST_HEADER, MOST_HEADERS
 from memoryd.web import proxy, rpc
 from memoryd.web.answers import bearer, refusal
 from memoryd.web.listener import ADDRESS, Listener
@@ -53,7 +54,14 @@ async def serve(listener: Listener, link: socket.socket) -> web.AppRunner:
     app.router.add_route("*", "/{path:(?s:.*)}", route)
     # Cancelling the handler of a client that has left hangs up on the upstream, which then stops generating.
     runner = web.AppRunner(
-        app, handler_cancellation=True, auto_decompress=False, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS
+        app,
+        handler_cancellation=True,
+        auto_decompress=False,
+        access_log=None,
+        shutdown_timeout=_SHUTDOWN_SECONDS,
+        max_line_size=LONGEST_HEADER,
+        max_field_size=LONGEST_HEADER,
+        max_headers=MOST_HEADERS,
     )
     await runner.setup()
     await web.SockSite(runner, link).start()
