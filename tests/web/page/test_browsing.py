@@ -1,5 +1,6 @@
 """Finding, reading and changing memories in the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.harness import repository, until
@@ -96,6 +97,32 @@ def test_add_edit_restore_archive_and_erase(page, owner):
     confirm(page, "Erase")
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert owner.contents() == owner.contents(state="archived") == []
+
+
+def test_adding_a_tag_leaves_the_others_whole(page, owner):
+    tags = ["Smith, John", "甲、乙，丙", '"quoted"', '5" disk', "a\\b,\nc"]
+    id = owner.add("Tagged", tags=tags)
+    texts(page).click()
+    press(page, "Edit")
+    box = page.locator("[name=tags]")
+    box.fill(box.input_value() + ', new, "Doe, Jane", "open')
+    confirm(page, "Save")
+    assert owner.call("agent_memory_get", id=id)["tags"] == [*tags, "new", "Doe, Jane", '"open']
+
+
+@pytest.mark.parametrize("partition", ["", "/domain:pd_work"])
+def test_a_new_memory_follows_its_partition_through_a_sign_in(visit, daemon, partition):
+    owner = daemon.connect()
+    owner.call("private_domain_create", name="Work", id="pd_work")
+    page = visit(link(owner))
+    page.get_by_label("Partition", exact=True).select_option(
+        owner.call("agent_memory_whoami")["memoryScope"] + partition
+    )
+    press(page, "Add memory")
+    page.get_by_label("Text").fill("Typed meanwhile")
+    owner.call("agent_memory_login", userId="42", migrate=True)
+    confirm(page, "Save")
+    assert owner.contents(memoryScope=f"user:42{partition}") == ["Typed meanwhile"]
 
 
 def test_stored_text_is_never_markup(page, owner, page_daemon):

@@ -129,6 +129,7 @@ export default {
     title: "Title",
     save: "Save",
     addText: (partition) => `It goes into “${partition}”, and applies to every project.`,
+    domainGone: "This domain was deleted, or belongs to an account that is no longer signed in.",
     tagsHint: "Separated by commas",
     added: "Added",
     duplicate: "That is remembered already.",

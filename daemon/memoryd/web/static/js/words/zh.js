@@ -126,6 +126,7 @@ export default {
     title: "标题",
     save: "保存",
     addText: (partition) => `将存入“${partition}”，对所有项目生效。`,
+    domainGone: "该私域已被删除，或属于已退出登录的账号。",
     tagsHint: "用逗号分隔",
     added: "已添加",
     duplicate: "已经有这条记忆了。",
