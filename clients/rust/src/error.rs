@@ -36,7 +36,7 @@ pub enum ErrorKind {
     Disconnected,
     /// The client was closed.
     Closed,
-    /// The result does not fit the type that was asked for.
+    /// The daemon answered, but the result cannot be read, or does not fit the type that was asked for.
     BadResult,
     /// An error that only a newer daemon knows.
     #[serde(other)]

@@ -5,6 +5,7 @@ mod support;
 use memoryd_client::protocol::*;
 use memoryd_client::{Client, ErrorKind, Options};
 use serde_json::{Value, json};
+use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 use support::{Daemon, PATIENCE, next_change, until};
@@ -125,6 +126,20 @@ fn a_subscriber_restarts_a_dead_daemon_and_waits_for_a_stopped_one() {
     client.agent_memory_stats(&Placed::default()).unwrap();
     assert_eq!(next_change(&notifications).change, ChangedChange::Reset);
     client.close();
+}
+
+#[test]
+fn a_huge_number_in_metadata_reads_as_its_digits() {
+    let daemon = Daemon::new("huge");
+    let client = daemon.owner();
+    let digits = format!("-1{}", "0".repeat(400));
+    let params = format!(r#"{{"id": "a", "content": "\"1e999\\", "metadata": {{"n": [{digits}, 1.5, true]}}}}"#);
+    let mut command = Command::new("memoryd");
+    command.args(["call", "agent_memory_index", &params]).env("MEMORYD_HOME", client.home());
+    assert!(command.output().unwrap().status.success());
+    assert_eq!(client.agent_memory_get(&IdParams::new("a")).unwrap().content, "\"1e999\\");
+    let listed = client.invoke("agent_memory_list", Value::Null).unwrap();
+    assert_eq!(listed["memories"][0]["metadata"]["n"], json!([digits, 1.5, true]));
 }
 
 #[test]
