@@ -10,7 +10,7 @@ _Keyword = Annotated[str, Meta(pattern=r"\S")]
 
 
 class Capture(Section, frozen=True):
-    min_confidence: Annotated[float, Meta(ge=0, le=1, description="A sentence below this is not kept.")] = 0.5
+    min_confidence: Annotated[float, Meta(ge=0, le=1, description="A sentence or event below this is not kept.")] = 0.5
     auto_tag: Annotated[bool, Meta(description="Whether captured memories are tagged by keywords and plug-ins.")] = True
     tag_keywords: Annotated[
         dict[str, list[_Keyword]], Meta(description='More keywords for each tag, such as `billing = ["invoice"]`.')
