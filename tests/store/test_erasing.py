@@ -42,3 +42,11 @@ def test_nothing_lingers_when_rows_move_between_pages(daemon, owner):
             owner.call("agent_memory_delete", id=str(alive.pop()))
         held = b"".join(path.read_bytes() for path in daemon.home.glob("memory.db*"))
         assert {int(n) for n in re.findall(rb"MARK(\d{4})\.", held)} == set(alive)
+
+
+def test_a_deleted_domain_leaves_no_name(daemon, owner):
+    id = owner.call("private_domain_create", name="Quokka")["id"]
+    daemon.run("doctor")
+    assert "backup.db" in daemon.files_holding("Quokka")
+    owner.call("private_domain_delete", id=id)
+    assert daemon.files_holding("Quokka") == []

@@ -69,7 +69,7 @@ class RollingBackup(Part):
     def _note(self, changes: Changes) -> None:
         if changes.identities:
             self._names_agree = False
-        if changes.erased and changes.logged:
+        if changes.erased and (changes.logged or changes.identities):
             self.catch_up(changes.logged)
         if (changes.logged or changes.identities) and not self._due:
             self._due = True

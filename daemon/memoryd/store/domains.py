@@ -30,11 +30,11 @@ def define(db: Db, partition: int, name: str) -> None:
 
 
 def delete(db: Db, partition: int) -> None:
-    """End a domain, and with it its runs and the bindings to it."""
+    """End a domain, and with it its runs and the bindings to it. Its name is erased."""
     db.run("UPDATE domains SET name = '', deleted = 1, revision = revision + 1 WHERE partition = ?", partition)
     db.run("UPDATE clients SET partition = NULL WHERE partition = ?", partition)
     db.run("DELETE FROM runs WHERE partition = ?", partition)
-    db.changed.identities = True
+    db.changed.identities = db.changed.erased = True
 
 
 def definition(db: Db, partition: int) -> Definition | None:
