@@ -2,11 +2,12 @@
 
 import os
 import random
+import subprocess
 
 import apsw
 import pytest
 
-from tests.harness import refused, until
+from tests.harness import MEMORYD, refused, until
 
 PAGE = 4096
 NOTES = [f"note {n} " + "padding " * 20 for n in range(300)]
@@ -157,3 +158,58 @@ def test_a_record_that_cannot_be_read_heals_from_its_history(daemon, owner):
         wire.call("agent_memory_get", id="a")
     until(lambda: daemon.pid != first)
     assert daemon.connect().contents() == ["quokka"]
+
+
+@pytest.mark.parametrize(
+    "old, new, copies",
+    [
+        (b'"content":"note 7 ', b'"content"X"note 7 ', "first"),
+        (b'"content":"note 7 ', b'"content"X"note 7 ', "last"),
+        (b"note 7 ", b"\xffote 7 ", "all"),
+        (b"access_count", b"accesr_count", "all"),
+        (b"local:lp_", b"local:lq_", "first"),
+        (18, 9, "header"),
+        (47, 9, "header"),
+        (63, 0, "header"),
+        (63, 77, "header"),
+    ],
+)
+def test_a_changed_byte_is_no_internal_error_and_is_repaired(daemon, owner, old, new, copies):
+    fill(owner, NOTES[:10])
+    daemon.stop()
+    path = daemon.home / "memory.db"
+    data = path.read_bytes()
+    if copies == "header":
+        path.write_bytes(data[:old] + bytes([new]) + data[old + 1 :])
+    elif copies == "last":
+        path.write_bytes(new.join(data.rsplit(old, 1)))
+    else:
+        path.write_bytes(data.replace(old, new, 1 if copies == "first" else -1))
+    listed = subprocess.run([*MEMORYD, "list"], env=daemon.env, cwd="/", capture_output=True, text=True)
+    assert "failed with" not in listed.stderr and "Traceback" not in listed.stderr
+    daemon.run("doctor", "--repair")
+    wire = daemon.connect()
+    wire.add("more")
+    assert sorted(wire.contents()) == ["more", *NOTES[:10]]
+
+
+def test_doctor_finds_terms_that_are_not_those_of_the_text(daemon, owner):
+    owner.add("quokka", title="Wombat", tags=["numbat"], speaker="Ann")
+    assert "indexed anew" not in daemon.run("doctor").stdout
+    daemon.stop()
+    sql(daemon, "UPDATE memories SET terms = zeroblob(8)")
+    assert "1 memories indexed anew" in daemon.run("doctor").stdout
+    assert daemon.connect().find("quokka") == ["quokka"]
+
+
+def test_terms_that_break_a_search_heal_by_themselves(daemon, owner):
+    owner.add("quokka")
+    daemon.stop()
+    terms = bytearray(sql(daemon, "SELECT terms FROM memories")[0][0])
+    terms[10] = 1
+    sql(daemon, f"UPDATE memories SET terms = x'{terms.hex()}'")
+    wire, first = daemon.connect(), daemon.pid
+    with refused("storage"):
+        wire.find("quokka")
+    until(lambda: daemon.pid != first)
+    assert daemon.connect().find("quokka") == ["quokka"]

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 
 from memoryd.core import Part
 from memoryd.errors import Storage
 from memoryd.store import health
+from memoryd.store.database import Db
 
 log = logging.getLogger(__name__)
 
@@ -19,20 +21,21 @@ class Audit(Part):
 
     def mend(self) -> int:
         """Audit everything now, and return how many memories needed it."""
-        return sum(self._mend_range(after) for after in self._ranges())
+        finders = (health.underived, health.misderived)
+        return sum(self._mend_range(find, after) for after in self._ranges() for find in finders)
 
     async def _run(self) -> None:
         with suppress(Storage):
             for after in await asyncio.to_thread(self._ranges):
-                await self.core.loop.run_in_executor(self.core.jobs, self._mend_range, after)
+                await self.core.loop.run_in_executor(self.core.jobs, self._mend_range, health.underived, after)
 
     def _ranges(self) -> range:
         with self.core.store.read() as db:
             return range(0, health.last_row(db), health.AUDIT_ROWS)
 
-    def _mend_range(self, after: int) -> int:
+    def _mend_range(self, find: Callable[[Db, int, int], list[tuple[int, int]]], after: int) -> int:
         with self.core.store.read() as db:
-            found = health.underived(db, after, after + health.AUDIT_ROWS)
+            found = find(db, after, after + health.AUDIT_ROWS)
         if found:
             log.warning("%d memories had damaged terms or vectors, which are made anew", len(found))
             with self.core.store.write(durable=False) as db:

@@ -24,6 +24,7 @@ from memoryd.errors import Conflict, Storage
 from memoryd.home import Home
 from memoryd.server import logs
 from memoryd.server.listener import Listener
+from memoryd.store import health
 from memoryd.store.database import Store
 
 log = logging.getLogger(__name__)
@@ -88,7 +89,7 @@ def _open_store(home: Home) -> Store:
     drafts.sweep(home.path)
     replacing.require_present(home)
     is_damaged = home.damage_mark.exists() and not replacing.heal(home)
-    return Store(home.database, is_damaged=is_damaged)
+    return Store(home.database, is_damaged=is_damaged, examine=health.examine)
 
 
 async def _serve(

@@ -2,16 +2,17 @@
 
 import logging
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import apsw
 
-from memoryd.errors import Storage
+from memoryd.errors import MemorydError, Storage
 from memoryd.store import migrations
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,9 @@ _CAUSES: dict[type[apsw.Error], str] = {
     apsw.BusyError: "another program holds it locked",
 }
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+# What reading a damaged file may raise. Any but the first two may also be a fault of the code.
+UNREADABLE = (*DAMAGE, apsw.SQLError, apsw.TooBigError, UnicodeDecodeError, MemoryError)
+_SECONDS_BETWEEN_EXAMINATIONS = 600
 
 
 class Damaged(Storage):
@@ -79,14 +83,20 @@ class Store:
     """The database of one home, or one in RAM if `path` is None.
 
     Each function in `on_commit` hears of every commit, in order and before the writer is answered, so it must be quick.
-    Once SQLite has met damage, `is_damaged` is set and nothing more is written.
+    Once SQLite has met damage, `is_damaged` is set and nothing more is written. Damage can also pass for a fault of
+    the code, so after an unforeseen error `examine` is asked what is wrong with the file.
     """
 
     _writer: Db
     _durable: bool
 
-    def __init__(self, path: Path | None, *, is_damaged: bool = False) -> None:
+    def __init__(
+        self, path: Path | None, *, is_damaged: bool = False, examine: Callable[[Db], list[str]] | None = None
+    ) -> None:
         self.path = path
+        self._examine = examine
+        self._examining = threading.Lock()
+        self._next_examination = 0.0
         self.on_commit: list[Callable[[Changes], None]] = []
         self._lock = threading.RLock()
         self._writing_thread: int | None = None
@@ -231,3 +241,21 @@ class Store:
                 raise Damaged(self.path) from error
             cause = self._hindrance if isinstance(error, apsw.ReadOnlyError) and self._hindrance else error
             raise Storage(f"cannot write to the database {self.path}: {_CAUSES[type(cause)]}") from error
+        except (MemorydError, OSError):
+            raise
+        except Exception as error:
+            if self._proves_damaged():
+                raise Damaged(self.path) from error
+            raise
+
+    def _proves_damaged(self) -> bool:
+        """An examination reads the whole file, so an error that repeats must not cause one each time."""
+        with self._examining:
+            if self._examine and not self.is_damaged and time.monotonic() >= self._next_examination:
+                self._next_examination = time.monotonic() + _SECONDS_BETWEEN_EXAMINATIONS
+                try:
+                    with closing(Db(self._uri, flags=apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)) as db, db:
+                        self.is_damaged |= bool(self._examine(db))
+                except apsw.Error as error:
+                    log.warning("could not examine the database (%s)", type(error).__name__)
+        return self.is_damaged

@@ -2,27 +2,50 @@
 
 from contextlib import suppress
 
-from memoryd.store import memories
-from memoryd.store.database import DAMAGE, Damaged, Db, Store
+from memoryd import keywords
+from memoryd.store import memories, shapes
+from memoryd.store.database import UNREADABLE, Damaged, Db, Store
 
 AUDIT_ROWS = 20_000
+_WRITE_FORMAT_AT = 18
+_MISCOUNTED = """SELECT 1 FROM partitions AS p
+                 WHERE tick != (SELECT coalesce(max(tick), 0) FROM versions WHERE partition = p.key)"""
 
 
 def verify(store: Store) -> list[str]:
     """Read the whole database, and return what is wrong with it. If anything is, the store takes no more writes."""
     with suppress(Damaged), store.read() as db:
-        problems = damage(db) or ([f"{n} memories differ from their history"] if (n := _disagreements(db)) else [])
+        problems = examine(db)
         store.is_damaged |= bool(problems)
         return problems
     return ["SQLite cannot read it"]
 
 
+def examine(db: Db) -> list[str]:
+    """What is wrong with a store: with the file, or between its tables."""
+    if problems := damage(db):
+        return problems
+    if db.row("PRAGMA foreign_key_check"):
+        return ["a row refers to one that is missing"]
+    if db.row(_MISCOUNTED):
+        return ["a partition's clock differs from its history"]
+    return [f"{n} memories differ from their history"] if (n := _disagreements(db)) else []
+
+
 def damage(db: Db) -> list[str]:
-    """What SQLite finds wrong with the file's pages and indexes."""
+    """What is wrong with a file's header, definitions, pages, indexes or values."""
     try:
-        return [" ".join(line.split())[:200] for line in db.column("PRAGMA integrity_check(3)") if line != "ok"]
-    except (*DAMAGE, UnicodeError) as error:
-        return [str(error)]
+        if altered := shapes.altered(db):
+            return [f"the definition of `{table}` has changed" for table in sorted(altered)[:3]]
+        # SQLite refuses all writes to a file whose header names a later format of its own.
+        if db.filename and db.read("main", 0, _WRITE_FORMAT_AT, 1)[1][0] > 2:
+            return ["its header has changed"]
+        found = [" ".join(line.split())[:200] for line in db.column("PRAGMA integrity_check(3)") if line != "ok"]
+        # The audit makes malformed vectors anew, which needs no repair.
+        tables = (table for table in shapes.tables() if table != "vectors")
+        return found or [f"`{table}` holds a malformed value" for table in tables if shapes.has_misfits(db, table)]
+    except UNREADABLE as error:
+        return ["it holds bytes that are not text" if isinstance(error, UnicodeError) else str(error)]
 
 
 def last_row(db: Db) -> int:
@@ -43,6 +66,17 @@ def underived(db: Db, after: int, through: int) -> list[tuple[int, int]]:
     return db.rows(
         sql, after, through, db.value(f"SELECT size FROM ({sizes}) GROUP BY 1 ORDER BY count(*) DESC, 1 DESC")
     )
+
+
+def misderived(db: Db, after: int, through: int) -> list[tuple[int, int]]:
+    """As `underived`, for well-formed terms or a speaker that are not the record's. This splits every text anew."""
+    sql = "SELECT partition, row, terms, speaker, body FROM memories WHERE row > ? AND row <= ?"
+    found = []
+    for partition, row, terms, speaker, body in db.execute(sql, (after, through)):
+        record = memories.decode(body)
+        if (terms, speaker) != (keywords.pack(" \n".join([memories.text_of(record), *record.tags])), record.speaker):
+            found.append((partition, row))
+    return found
 
 
 def derive_row(db: Db, partition: int, row: int) -> None:

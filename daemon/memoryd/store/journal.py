@@ -9,13 +9,15 @@ from pathlib import Path
 
 import apsw
 
-from memoryd.store import migrations
-from memoryd.store.database import DAMAGE, Db
+from memoryd.store import migrations, shapes
+from memoryd.store.database import UNREADABLE, Db
 
 # The tables that can be made again from the version log.
 DERIVED = ("memories", "tags", "vectors", "backlog")
 # These name memories by their row numbers, so they mean nothing without the table of memories.
 BY_ROW = ("statements", "pairs", "mirrors", "migrated")
+# These grow large, and the loss of a row only lets something be said twice, so they are copied unchecked.
+_UNCHECKED = ("given", "heard", "loaded")
 
 
 class Unusable(Exception):
@@ -23,7 +25,7 @@ class Unusable(Exception):
 
     def __init__(self, cause: Exception) -> None:
         super().__init__(str(cause) if isinstance(cause, apsw.Error) else "it holds bytes that are not text")
-        self.is_damage = isinstance(cause, (*DAMAGE, apsw.ConstraintError, UnicodeError))
+        self.is_damage = isinstance(cause, (*UNREADABLE, apsw.ConstraintError, apsw.MismatchError))
 
 
 def catch_up(source: Path, backup: Path, only: Collection[int] | None = None) -> None:
@@ -35,12 +37,16 @@ def catch_up(source: Path, backup: Path, only: Collection[int] | None = None) ->
         db.run("ATTACH ? AS live", f"{source.as_uri()}?mode=ro")
         with db:
             is_partial = only is not None and db.row("SELECT 1 FROM main.settings")
+            changed = (
+                [] if is_partial else [each for each in small_tables(db) if each in _UNCHECKED or _differs(db, each)]
+            )
             if not is_partial and _has_diverged(db):
+                changed.append("partitions")
                 db.run("DELETE FROM main.versions")
                 db.run("DELETE FROM main.partitions")
             for partition in (only or ()) if is_partial else _behind(db):
                 _copy_log(db, partition)
-            for table in () if is_partial else small_tables(db):
+            for table in changed:
                 db.run(f"DELETE FROM main.{table}")
                 db.run(f"INSERT INTO main.{table} SELECT * FROM live.{table}")
 
@@ -70,8 +76,23 @@ def remove(path: Path) -> None:
 def reporting() -> Iterator[None]:
     try:
         yield
-    except (apsw.Error, UnicodeError) as error:
+    except (apsw.Error, *UNREADABLE) as error:
         raise Unusable(error) from error
+
+
+def _differs(db: Db, table: str) -> bool:
+    """A changed byte looks like a change, and must not take the place of the only good copy, so changes are checked."""
+    columns = shapes.tables()[table]
+    same = " AND ".join(f"ours.{column.name} IS theirs.{column.name}" for column in columns)
+    new = db.rows(
+        f"""SELECT * FROM live.{table} AS theirs NOT INDEXED
+            WHERE NOT EXISTS (SELECT 1 FROM main.{table} AS ours WHERE {same})"""
+    )
+    if not new and db.value(f"SELECT (SELECT count(*) FROM main.{table}) = (SELECT count(*) FROM live.{table})"):
+        return False
+    if not (shapes.has_sound_pages(db, table, "live") and all(shapes.fits(columns, row) for row in new)):
+        raise apsw.CorruptError("the database is damaged")
+    return True
 
 
 def _has_diverged(db: Db) -> bool:

@@ -8,6 +8,8 @@ import apsw
 from memoryd.errors import Storage
 
 SCHEMA = Path(__file__).with_name("schema")
+# The header holds the version twice, so that a changed byte is not taken for a newer release.
+APPLICATION_ID = 0x6D640000
 
 
 def latest() -> int:
@@ -19,8 +21,11 @@ def refuse_newer(path: Path | None) -> None:
     if path is None:
         return
     with closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)) as db:
-        version = db.pragma("user_version")
-    if version > latest():
+        try:
+            version, again = db.pragma("user_version"), db.pragma("application_id") - APPLICATION_ID
+        except apsw.SQLError as error:
+            raise apsw.CorruptError("its header is unreadable") from error
+    if version == again > latest():
         raise Storage(
             f"{path} was written by a newer memoryd (format {version}; this release reads up to {latest()}). "
             "It was left untouched: upgrade memoryd to open it"
@@ -28,8 +33,12 @@ def refuse_newer(path: Path | None) -> None:
 
 
 def migrate(db: apsw.Connection) -> None:
-    for version in range(db.pragma("user_version") + 1, latest() + 1):
+    found, last = db.pragma("user_version"), latest()
+    if not 0 <= found <= last or (not found and db.execute("SELECT 1 FROM sqlite_schema").fetchall()):
+        raise apsw.CorruptError("its format number is wrong")
+    for version in range(found + 1, last + 1):
         with db:
             for script in sorted((SCHEMA / str(version)).glob("*.sql")):
                 db.execute(script.read_text(encoding="utf-8")).fetchall()
             db.pragma("user_version", version)
+            db.pragma("application_id", APPLICATION_ID + version)

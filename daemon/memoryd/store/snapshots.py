@@ -31,13 +31,14 @@ def unpack(copy: Path, name: Path) -> tuple[int, list[tuple[str, bytes]]]:
     try:
         migrations.refuse_newer(copy)
         with closing(journal.connect(copy)) as db:
-            if problems := health.damage(db):
-                raise BadParams(f"the backup {name} is damaged: {problems[0]}")
             files = db.rows("SELECT name, bytes FROM backup_files")
+            migrations.migrate(db)
+            if problems := health.examine(db):
+                raise BadParams(f"the backup {name} is damaged: {problems[0]}")
             with db:
                 db.run("DROP TABLE backup_files")
                 # Subscribers hold clocks from a time that this database never saw.
                 db.run("UPDATE partitions SET epoch = lower(hex(randomblob(6)))")
             return db.value("SELECT count(*) FROM stored"), files
-    except apsw.Error as error:
-        raise BadParams(f"{name} is not a file that `memoryd backup` wrote ({error})") from error
+    except (apsw.Error, UnicodeError) as error:
+        raise BadParams(f"{name} is damaged, or not a file that `memoryd backup` wrote ({error})") from error
