@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from memoryd import system
+from memoryd.errors import BadParams
 
 
 class Home:
@@ -17,7 +18,7 @@ class Home:
             import platformdirs
 
             chosen = platformdirs.user_data_path("memoryd")
-        self.path = Path(chosen).expanduser().resolve()
+        self.path = _folder(chosen, "MEMORYD_HOME")
         self.database = self.path / "memory.db"
         self.config = self.path / "config.toml"
         self.log = self.path / "daemon.log"
@@ -42,10 +43,13 @@ class Home:
     def read_card(self) -> dict[str, Any] | None:
         """What the daemon wrote about itself. A daemon that stops in good order removes it; a killed one cannot."""
         try:
-            card: dict[str, Any] = json.loads(self.card.read_bytes())
-        except (OSError, ValueError):
+            card = json.loads(self.card.read_bytes())
+        except (OSError, ValueError, RecursionError):
             return None
-        return card
+        match card:
+            case {"pid": int(pid), "version": str()} if 0 < pid < 1 << 31:
+                return dict(card)
+        return None
 
 
 def model_cache() -> Path:
@@ -53,4 +57,15 @@ def model_cache() -> Path:
     import platformdirs
 
     chosen = os.environ.get("MEMORYD_MODELS") or platformdirs.user_cache_path("memoryd") / "models"
-    return Path(chosen).expanduser().resolve()
+    return _folder(chosen, "MEMORYD_MODELS")
+
+
+def _folder(chosen: str | os.PathLike[str], variable: str) -> Path:
+    try:
+        path = Path(chosen).expanduser().resolve()
+        os.fsencode(path).decode()
+    except UnicodeError:
+        raise BadParams(f"the path {chosen} is not UTF-8: set {variable} to another folder") from None
+    except RuntimeError:
+        raise BadParams(f"the path {chosen} names an unknown user or a loop of links: check {variable}") from None
+    return path

@@ -1,5 +1,6 @@
 """Writes the backup that the owner asks for."""
 
+import os
 from pathlib import Path
 
 from memoryd import drafts
@@ -13,7 +14,7 @@ def save(core: Core, target: Path) -> int:
     """Write a consistent copy of the live store, whole or not at all, and return how many memories it holds."""
     if target.is_relative_to(core.home.path):
         raise BadParams("`path` lies inside the home, where a backup would be lost with the store")
-    if target.exists():
+    if os.path.exists(target):
         raise Conflict(f"{target} exists already")
     with core.store.read() as db:
         scopes = list(partitions.everything(db))

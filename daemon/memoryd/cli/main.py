@@ -18,6 +18,9 @@ _BAD_INPUT = (-32700, -32601, -32602)
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None and sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        # In a C locale no other argument or path could be read, and only a new interpreter can change that.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     argv = sys.argv[1:] if argv is None else argv
     if argv[:1] == ["hook"] and argv[1:] not in (["-h"], ["--help"]):
         from memoryd.integration import hook
@@ -48,15 +51,18 @@ def main(argv: list[str] | None = None) -> int:
         # Without this, Python would try to flush once more at exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        from memoryd.cli.output import warn
+
+        warn(f"memoryd: {f'cannot use {error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        return 1
 
 
 def build_parser(subcommand: str | None = None) -> "argparse.ArgumentParser":
-    # Hooks and MCP forwarders never come here, and must not pay for these imports.
-    import argparse
+    # Hooks and MCP forwarders never come here, and must not pay for this import.
+    from memoryd.cli.parsing import Commands, Parser
 
-    from memoryd.cli.parsing import Commands
-
-    parser = argparse.ArgumentParser(prog="memoryd", description="Long-term memory for AI agents.")
+    parser = Parser(prog="memoryd", description="Long-term memory for AI agents.")
     parser.add_argument("--version", action="version", version=f"memoryd {__version__}")
     commands = Commands(parser)
     modules = sorted(name[:-3] for name in os.listdir(_FOLDER) if name.endswith(".py") and name[0].isalpha())

@@ -2,10 +2,16 @@
 
 import argparse
 from collections.abc import Callable
+from typing import NoReturn
 
 Arguments = argparse.Namespace
-Parser = argparse.ArgumentParser
 Run = Callable[[Arguments], int | None]
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The message may quote an argument, which must not act on the terminal."""
+        super().error("".join(each if each.isprintable() else ascii(each)[1:-1] for each in message))
 
 
 class Commands:

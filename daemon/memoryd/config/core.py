@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from memoryd.config.section import Section
+from memoryd.config.section import Section, require_path
 from memoryd.embedding import DEFAULT_MODEL
 
 
@@ -23,6 +23,9 @@ class Embedding(Section, frozen=True):
         Meta(min_length=1, description="A hub id, or a folder (starting with `/`, `~` or `.`). A change re-embeds."),
     ] = DEFAULT_MODEL
     auto_prepare: Annotated[bool, Meta(description="Download the model by itself at first need.")] = True
+
+    def __post_init__(self) -> None:
+        require_path("model", self.model)
 
 
 class Search(Section, frozen=True):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from memoryd.config.section import Section
+from memoryd.config.section import Section, require_path
 
 
 class Projects(Section, frozen=True):
@@ -18,3 +18,6 @@ class Projects(Section, frozen=True):
     allow_outside_links: Annotated[
         bool, Meta(description="Read and write a memory file that is a symlink leading out of its project.")
     ] = False
+
+    def __post_init__(self) -> None:
+        require_path("workspaces", self.workspaces)

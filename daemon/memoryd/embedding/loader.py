@@ -190,7 +190,7 @@ class Loader:
     def _spawn(self, source: Path | str) -> subprocess.Popen[bytes]:
         # With -P, no module is imported from the folder that the daemon happened to start in.
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "memoryd.embedding.preparation", self.name, self._cache, source],
+            [sys.executable, "-P", "-Xutf8", "-m", "memoryd.embedding.preparation", self.name, self._cache, source],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "HF_HUB_DISABLE_TELEMETRY": "1"},

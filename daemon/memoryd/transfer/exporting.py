@@ -8,7 +8,7 @@ import msgspec
 
 from memoryd import drafts
 from memoryd.core import Core
-from memoryd.errors import BadParams, Conflict, Forbidden
+from memoryd.errors import BadParams, Conflict, Forbidden, Storage
 from memoryd.memories import reading
 from memoryd.protocol.memories import Memory
 from memoryd.protocol.transfer import Exported, TransferParams
@@ -79,7 +79,11 @@ def _as_json(line: _Line) -> bytes:
 
 def _destination(core: Core, given: str) -> Path:
     path = Path(os.path.realpath(given))
-    if given.endswith(os.sep) or (os.path.exists(path) and not os.path.isfile(path)):
+    try:
+        is_other = path.exists() and not path.is_file()
+    except OSError as error:
+        raise Storage(f"cannot write {path}: {error.strerror}") from error
+    if given.endswith(os.sep) or is_other:
         raise BadParams(f"`path` must name a regular file: {given}")
     is_export = path.suffix.lower() in (".jsonl", *lines.MARKDOWN_SUFFIXES)
     if _is_inside(path, locating.workspaces_folder(core)) or (_is_inside(path, core.home.path) and not is_export):

@@ -1,0 +1,55 @@
+"""Odd paths, files, settings and locales get a right result, or an error that names the cause."""
+
+import os
+
+import pytest
+
+from tests.harness import repository
+
+
+@pytest.mark.parametrize(
+    "command, code", [(["export"], 8), (["backup"], 8), (["backup", "--restore", "-y"], 1), (["import"], 8)]
+)
+def test_a_file_name_that_is_too_long(daemon, tmp_path, command, code):
+    assert "name too long" in daemon.run(*command, tmp_path / ("x" * 300), code=code).stderr
+
+
+def test_a_card_of_the_wrong_shape_counts_as_none(daemon):
+    daemon.home.mkdir()
+    for card in ["3", "[]", "{}", '{"pid": "x"}', '{"pid": -1, "version": "0"}', '{"pid": 1, "version": 1}']:
+        (daemon.home / "daemon.json").write_text(card)
+        assert daemon.json("stop") == {"stopped": False}
+    daemon.run("whoami")
+
+
+@pytest.mark.parametrize("variable", ["MEMORYD_HOME", "MEMORYD_MODELS"])
+@pytest.mark.parametrize("path, cause", [(b"/nowhere/\xff", "not UTF-8"), (b"~no-such-user/x", "unknown user")])
+def test_a_folder_that_cannot_be_named(daemon, variable, path, cause):
+    daemon.env[variable] = os.fsdecode(path)
+    error = daemon.run("status", code=2).stderr
+    assert cause in error and variable in error
+    daemon.run("hook", "claude-code", input='{"hook_event_name": "SessionStart", "session_id": "s", "cwd": "/"}')
+
+
+@pytest.mark.parametrize("section, key", [("projects", "workspaces"), ("embedding", "model")])
+@pytest.mark.parametrize("path, cause", [("/a\\u0000", "NUL"), ("~no-such-user/x", "does not exist")])
+def test_a_path_in_the_config_that_cannot_be(daemon, section, key, path, cause):
+    daemon.configure(f'[{section}]\n{key} = "{path}"')
+    said = daemon.run("doctor", code=1).stdout
+    assert said.startswith("FAIL  config") and f"`{key}`" in said and cause in said
+
+
+def test_a_c_locale_without_utf8_mode(make_daemon, tmp_path):
+    daemon = make_daemon(name="记忆")
+    daemon.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    daemon.run("add", "--project", "项目", "你好")
+    daemon.run("add", "在这里", cwd=repository(tmp_path / "仓库"))
+    daemon.run("backup", tmp_path / "备份.db")
+    assert (tmp_path / "备份.db").exists()
+    assert "你好" in daemon.connect().contents(projectId="项目")
+
+
+@pytest.mark.parametrize("command", [["list"], ["project", "show"], []])
+def test_a_wrong_argument_does_not_act_on_the_terminal(daemon, command):
+    error = daemon.run(*command, "\x1b[31m\x9b", code=2).stderr
+    assert "\\x1b[31m\\x9b" in error and "\x1b" not in error
