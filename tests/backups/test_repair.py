@@ -171,7 +171,6 @@ def test_a_record_that_cannot_be_read_heals_from_its_history(daemon, owner):
         (18, 9, "header"),
         (47, 9, "header"),
         (63, 0, "header"),
-        (63, 77, "header"),
     ],
 )
 def test_a_changed_byte_is_no_internal_error_and_is_repaired(daemon, owner, old, new, copies):

@@ -36,7 +36,6 @@ def test_a_database_from_a_newer_release_is_refused_untouched(daemon, owner):
     path = daemon.home / "memory.db"
     db = apsw.Connection(str(path))
     db.pragma("user_version", 999)
-    db.pragma("application_id", migrations.APPLICATION_ID + 999)
     db.close()
     before = path.read_bytes()
     assert "newer memoryd" in daemon.run("list", code=7).stderr

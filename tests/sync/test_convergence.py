@@ -115,4 +115,5 @@ def test_moves_and_edits_lose_no_text(machines, remote, seed):
         wire.sync()
     final = histories(machines[0])
     assert all(histories(wire) == final and wire.sync() == (0, 0, 0) for wire in machines)
+    assert all(each["ok"] for each in machines[0].call("memoryd_check")["checks"] if each["name"] == "database")
     assert {text for history in final.values() for text in history} == written

@@ -17,6 +17,8 @@ from memoryd.store.database import Damaged, Store
 from tests.harness import Failure
 from tests.trials.size import report, size
 
+# A higher format number, in bytes 60 to 63, cannot be told from a newer release's, and is refused untouched.
+FORMAT = range(60, 64)
 HEADER = 100
 
 
@@ -41,6 +43,7 @@ def changes(data, seed, count):
     used = [at for at in range(len(data) - 1) if data[at] or data[at + 1]]
     for _ in range(count):
         at = chance.choice(chance.choices([used, range(len(data)), range(HEADER)], [17, 2, 1])[0])
+        at += len(FORMAT) * (at in FORMAT)
         byte = data[at] ^ chance.choice([1 << chance.randrange(8), chance.randrange(1, 256)])
         yield (at, byte), data[:at] + bytes([byte]) + data[at + 1 :]
 

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from memoryd import keywords
 from memoryd.store import memories, shapes
 from memoryd.store.database import UNREADABLE, Damaged, Db, Store
 
@@ -74,7 +73,7 @@ def misderived(db: Db, after: int, through: int) -> list[tuple[int, int]]:
     found = []
     for partition, row, terms, speaker, body in db.execute(sql, (after, through)):
         record = memories.decode(body)
-        if (terms, speaker) != (keywords.pack(" \n".join([memories.text_of(record), *record.tags])), record.speaker):
+        if (terms, speaker) != (memories.terms_of(record), record.speaker):
             found.append((partition, row))
     return found
 

@@ -78,7 +78,7 @@ def put(db: Db, partition: int, id: str, record: Record, *, born: int = 0, workt
     derived = (
         *(record.level, record.project_id, record.session_id, record.state, record.speaker, record.captured),
         *(microseconds(record.created_at), digest(record.content)),
-        *(keywords.pack(" \n".join([text_of(record), *record.tags])), as_json(record)),
+        *(terms_of(record), as_json(record)),
     )
     marks = ", ".join("?" * len(derived))
     before = get(db, partition, id)
@@ -130,6 +130,10 @@ def text_of(record: Record) -> str:
     if record.title and record.title.rstrip("….") not in record.content:
         return f"{record.title}\n{record.content}"
     return record.content
+
+
+def terms_of(record: Record) -> bytes:
+    return keywords.pack(" \n".join([text_of(record), *record.tags]))
 
 
 def as_json(value: object) -> str:

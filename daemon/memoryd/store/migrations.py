@@ -8,8 +8,6 @@ import apsw
 from memoryd.errors import Storage
 
 SCHEMA = Path(__file__).with_name("schema")
-# The header holds the version twice, so that a changed byte is not taken for a newer release.
-APPLICATION_ID = 0x6D640000
 
 
 def latest() -> int:
@@ -22,10 +20,10 @@ def refuse_newer(path: Path | None) -> None:
         return
     with closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)) as db:
         try:
-            version, again = db.pragma("user_version"), db.pragma("application_id") - APPLICATION_ID
+            version = db.pragma("user_version")
         except apsw.SQLError as error:
             raise apsw.CorruptError("its header is unreadable") from error
-    if version == again > latest():
+    if version > latest():
         raise Storage(
             f"{path} was written by a newer memoryd (format {version}; this release reads up to {latest()}). "
             "It was left untouched: upgrade memoryd to open it"
@@ -41,4 +39,3 @@ def migrate(db: apsw.Connection) -> None:
             for script in sorted((SCHEMA / str(version)).glob("*.sql")):
                 db.execute(script.read_text(encoding="utf-8")).fetchall()
             db.pragma("user_version", version)
-            db.pragma("application_id", APPLICATION_ID + version)

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, get_args
 import msgspec
 
 from memoryd.protocol.memories import Change
-from memoryd.store import memories, migrations
+from memoryd.store import memories, migrations, versions
 from memoryd.store.database import Db
 
 # SQLite keeps a fraction as it is, even in a column of integers.
 _TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int, float), "REAL": (int, float), "TEXT": (str,), "BLOB": (bytes,)}
 _LAST_MICROSECOND = 253_402_300_799_000_000
-_CHANGES = get_args(Change)
+_CHANGES = (*get_args(Change), *versions.ENDINGS)
 # Each of these raises an error or returns False for a value that the daemon could not use.
 _READERS: dict[tuple[str, str], Callable[[Any], object]] = {
     ("memories", "body"): memories.decode,
