@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from memoryd.protocol.base import Folder, Id, Key, Params, Result, Scope, Time, check_text
+from memoryd.protocol.base import Folder, Id, Key, Params, Result, Scope, Time, check_text, check_time
 from memoryd.protocol.capture import Role
 
 
@@ -28,6 +28,7 @@ class HookParams(FolderParams, kw_only=True):
 
     def __post_init__(self) -> None:
         check_text("text", self.text)
+        check_time("timestamp", self.timestamp)
 
 
 class SpooledEvent(HookParams, kw_only=True):
@@ -52,3 +53,4 @@ class PastParams(FolderParams, kw_only=True):
 
     def __post_init__(self) -> None:
         check_text("text", self.text)
+        check_time("timestamp", self.timestamp)
