@@ -61,6 +61,7 @@ def test_a_read_only_home(daemon, small_disk, restart, tmp_path):
     try:
         assert wire.find("time", root=str(repository(tmp_path))) == ["written in time"]
         assert "read-only" in daemon.run("add", "refused", code=8).stderr
+        assert wire.contents() == ["written in time"]
         subprocess.run(["mount", "-o", "remount,rw", small_disk], check=True)
         daemon.run("add", "writable again")
         assert wire.contents() == ["writable again", "written in time"]

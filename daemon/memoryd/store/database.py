@@ -1,6 +1,7 @@
 """Connections and transactions: one writer, a pool of readers, and word to listeners after each commit."""
 
 import logging
+import os
 import threading
 import time
 from collections import defaultdict
@@ -18,6 +19,7 @@ from memoryd.store import migrations
 log = logging.getLogger(__name__)
 
 _BUSY_MILLISECONDS = 15_000
+_REOPENINGS, _REOPENING_SECONDS = 10, 0.02
 _CAUSES: dict[type[apsw.Error], str] = {
     apsw.FullError: "the disk is full: free some space and try again",
     apsw.ReadOnlyError: "it or its folder is read-only",
@@ -138,8 +140,7 @@ class Store:
             if self.is_orphaned():
                 raise Storage(f"the database {self.path} was deleted or replaced while the daemon ran")
             if self._hindrance and not self.is_damaged:
-                self._writer.close()
-                self._open()
+                self._reopen()
             db = self._writer
             changes = db.changed = Changes()
             if durable != self._durable:
@@ -178,6 +179,16 @@ class Store:
                 db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, self.is_damaged)
                 db.close(force=True)
 
+    def _reopen(self) -> None:
+        """The WAL's index is shared in a process, and stays read-only until the last old connection closes."""
+        for _ in range(_REOPENINGS):
+            self._readers = []
+            self._writer.close()
+            self._open()
+            if not isinstance(self._hindrance, apsw.ReadOnlyError) or not os.access(str(self.path), os.W_OK):
+                return
+            time.sleep(_REOPENING_SECONDS)
+
     def _open(self) -> None:
         """Where the disk is full or read-only, open for reading only. Each later write tries again."""
         self._durable = True
@@ -193,6 +204,7 @@ class Store:
             self._writer.pragma("journal_mode", "wal")
             if self._writer.readonly("main"):
                 raise apsw.ReadOnlyError
+            self._writer.run("BEGIN IMMEDIATE; ROLLBACK")
             migrations.migrate(self._writer)
             # A crash may have come between an erasure and the emptying of the WAL.
             self._empty_wal()
