@@ -29,8 +29,7 @@ def push(link: Link, tally: Tally, meta: RemoteMeta | None) -> None:
     for key, tick in ends.values():
         link.index.set_pushed(key, tick)
     with link.core.store.write(durable=False) as db:
-        for key, tick in ends.values():
-            migrated.forget(db, key, tick)
+        migrated.forget(db, dict(ends.values()))
     definitions.retire(link)
     _tidy(link)
     if meta is None or link.index.files() != before:

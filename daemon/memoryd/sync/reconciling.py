@@ -20,8 +20,9 @@ _GENERATED_ID = re.compile(r"m_[0-9a-f]{16}")
 def set_migrated_apart(link: Link) -> None:
     """Give a new id to each migrated memory whose id the remote knows as another memory's."""
     with link.core.store.read() as db:
-        waiting = {domain: (key, migrated.ids(db, key)) for domain, key in link.partitions(db).items()}
-    for domain, (key, ids) in waiting.items():
+        keys, waiting = link.partitions(db), migrated.ids(db)
+    for domain, key in keys.items():
+        ids = waiting.get(key, [])
         known = [id for id in ids if not _GENERATED_ID.fullmatch(id) and link.index.of_memory(domain, id)]
         if known:
             with link.core.store.write() as db:
