@@ -38,13 +38,6 @@ def kind_of(core: Core, caller: Caller, place: Place) -> Literal["workspace", "i
         return "initialised" if project_files.is_initialised(db, folder, place.projects) else "repository"
 
 
-def read_document(core: Core, caller: Caller, place: Place) -> document.Document | None:
-    """The place's file, parsed, or None if there is none yet. Secrets that a person wrote into it are still there."""
-    folder = folder_of(core, caller, place)
-    file = location_of(core, folder, caller).read() if folder else None
-    return document.parse(file.text, file.updated_at) if file and file.exists else None
-
-
 def folder_of(core: Core, caller: Caller, place: Place) -> str | None:
     """The `folder` that the store has, or would have, for the place. None is a workspace file yet to be made."""
     if not place.project:
