@@ -192,6 +192,15 @@ def test_a_changed_byte_is_no_internal_error_and_is_repaired(daemon, owner, old,
     assert sorted(wire.contents()) == ["more", *NOTES[:10]]
 
 
+def test_a_changed_table_name_in_the_rolling_backup(daemon, owner):
+    owner.add("quokka")
+    daemon.stop()
+    path = daemon.home / "backup.db"
+    path.write_bytes(path.read_bytes().replace(b"leftover_workspaces", b"leftover_workspacez"))
+    daemon.run("doctor")
+    assert b"quokka" in path.read_bytes() and b"workspacez" not in path.read_bytes()
+
+
 def test_doctor_finds_terms_that_are_not_those_of_the_text(daemon, owner):
     owner.add("quokka", title="Wombat", tags=["numbat"], speaker="Ann")
     assert "indexed anew" not in daemon.run("doctor").stdout

@@ -79,7 +79,8 @@ def test_a_deleted_socket_is_bound_again(daemon, owner):
 
 def test_a_daemon_whose_home_is_deleted_acknowledges_nothing_and_leaves(daemon, owner):
     pid = daemon.pid
-    shutil.rmtree(daemon.home)
+    # The daemon's first backup makes and removes files meanwhile.
+    until(lambda: shutil.rmtree(daemon.home, ignore_errors=True) or not daemon.home.exists())
     with pytest.raises((Failure, EOFError, ConnectionError)):
         owner.add("into the void")
     daemon.run("add", "a new start")

@@ -38,7 +38,7 @@ def catch_up(source: Path, backup: Path, only: Collection[int] | None = None) ->
         with db:
             is_partial = only is not None and db.row("SELECT 1 FROM main.settings")
             changed = (
-                [] if is_partial else [each for each in small_tables(db) if each in _UNCHECKED or _differs(db, each)]
+                [] if is_partial else [each for each in small_tables() if each in _UNCHECKED or _differs(db, each)]
             )
             if not is_partial and _has_diverged(db):
                 changed.append("partitions")
@@ -51,10 +51,9 @@ def catch_up(source: Path, backup: Path, only: Collection[int] | None = None) ->
                 db.run(f"INSERT INTO main.{table} SELECT * FROM live.{table}")
 
 
-def small_tables(db: Db) -> list[str]:
+def small_tables() -> list[str]:
     """All tables but the version log and those that go with the table of memories."""
-    names = db.column("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
-    return [name for name in names if name not in (*DERIVED, *BY_ROW, "versions")]
+    return [name for name in shapes.tables() if name not in (*DERIVED, *BY_ROW, "versions")]
 
 
 def connect(path: Path) -> Db:

@@ -100,7 +100,7 @@ def rebuild(damaged: Path, backup: Path, target: Path) -> Salvaged:
         migrations.migrate(db)
         db.changed = Changes()
         with db:
-            small = journal.small_tables(db)
+            small = journal.small_tables()
             for table in small:
                 # A row that reads well may still hold a changed byte, so the backup's goes first.
                 if not live.is_intact(table) and set(live.rows(table)) != set(saved.rows(table)):
