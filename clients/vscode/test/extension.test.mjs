@@ -148,6 +148,8 @@ test("an agent's entry reaches a buffer with unsaved changes", async () => {
 });
 
 test("the tree adds a memory to AGENTS.md", async () => {
+  // The last test's entry moves the rows when it arrives, and the button shows only under the pointer.
+  await row("Prices include tax").waitFor();
   await row("Deploys go out").hover();
   await row("Deploys go out").getByLabel("Add to AGENTS.md").click();
   await line("Deploys go out").waitFor();
