@@ -8,7 +8,7 @@ from memoryd.context import Note
 from memoryd.core import Core
 from memoryd.protocol.memories import Record
 from memoryd.scopes.places import Place
-from memoryd.store import conversations, listing, memories, versions
+from memoryd.store import listing, memories, pairs, versions
 from memoryd.store.listing import Selection
 from memoryd.store.memories import Stored, microseconds
 
@@ -44,9 +44,7 @@ class Known:
         partition = self._place.partition
         with self._core.store.read() as db:
             earlier = [memories.decode(each.body) for each in versions.history(db, partition, stored.id) if each.body]
-            older = [
-                each.record for each in memories.fetch(db, partition, conversations.rivals(db, stored.row)).values()
-            ]
+            older = [each.record for each in memories.fetch(db, partition, pairs.rivals(db, stored.row)).values()]
         if any(record.state != "active" and _is_since(record, at) for record in earlier):
             return True
         texts, waiting, seen = [record.content for record in earlier + older], [stored.id], {stored.id}

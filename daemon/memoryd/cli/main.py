@@ -39,12 +39,6 @@ def main(argv: list[str] | None = None) -> int:
 
         warn(f"memoryd: {error}")
         return 2 if error.code in _BAD_INPUT else _EXIT_CODES.get(error.kind or "", 1)
-    except FileNotFoundError as error:
-        from memoryd.cli.output import warn
-
-        # Only the search for the working folder fails without naming a file.
-        warn(f"memoryd: {error.filename or 'the working folder'} does not exist")
-        return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -54,7 +48,7 @@ def main(argv: list[str] | None = None) -> int:
     except OSError as error:
         from memoryd.cli.output import warn
 
-        warn(f"memoryd: {f'cannot use {error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        warn(f"memoryd: {_explain(error)}")
         return 1
 
 
@@ -69,6 +63,13 @@ def build_parser(subcommand: str | None = None) -> "argparse.ArgumentParser":
     for name in [subcommand] if subcommand in modules else modules:
         importlib.import_module(f"{_PACKAGE}.{name}").register(commands)
     return parser
+
+
+def _explain(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        # Only the search for the working folder fails without naming a file.
+        return f"{error.filename or 'the working folder'} does not exist"
+    return f"{f'cannot use {error.filename}: ' if error.filename else ''}{error.strerror or error}"
 
 
 def _run(argv: list[str]) -> int | None:

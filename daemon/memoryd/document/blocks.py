@@ -2,6 +2,8 @@
 
 import re
 from functools import cache
+from itertools import takewhile
+from operator import eq
 from typing import Literal
 
 import msgspec
@@ -46,6 +48,11 @@ class Block(msgspec.Struct):
     def lead(self) -> "Block":
         """A list item without what is nested under it."""
         return msgspec.structs.replace(self, end=self.lead_end)
+
+
+def shared_start(these: list[str], those: list[str]) -> int:
+    """How many lines the two have in common before they first differ."""
+    return sum(takewhile(bool, map(eq, these, those)))
 
 
 def split_lines(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """The edits that concern entries. Each takes a text and returns a Change, and touches no file."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from memoryd.document import words
@@ -84,7 +84,9 @@ def entry_ids(text: str) -> list[str]:
     return [placed.entry.id for placed in Layout(text).entries]
 
 
-def without_entries(text: str, ids: Container[str]) -> str:
+def without_entries(text: str, ids: Collection[str]) -> str:
+    if not ids:
+        return text
     layout = Layout(text)
     spans = [(placed.block.start, placed.block.end) for placed in layout.entries if placed.entry.id in ids]
     return apply_edits(layout.text, remove_lines(layout, spans))

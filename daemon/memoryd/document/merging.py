@@ -1,11 +1,9 @@
 """Changes that concern a whole text: replacing it, and taking in what another version of it has."""
 
 from collections import Counter
-from itertools import takewhile
-from operator import eq
 
 from memoryd.document import words
-from memoryd.document.blocks import split_lines
+from memoryd.document.blocks import shared_start, split_lines
 from memoryd.document.layout import Layout, Part
 from memoryd.document.model import Change, Span, TextEdit
 from memoryd.document.splicing import append_blocks, apply_edits, insert_after, insert_lines, last_block, would_join
@@ -16,8 +14,8 @@ from memoryd.document.times import from_wire
 def replace(text: str, new: str) -> Change:
     """One edit that leaves the lines at both ends alone, as far as they are the same."""
     old_lines, new_lines = _lines(text), _lines(new)
-    head = min(_shared(old_lines, new_lines), len(old_lines) - 1, len(new_lines) - 1)
-    tail = _shared(old_lines[head:][::-1], new_lines[head:][::-1])
+    head = min(shared_start(old_lines, new_lines), len(old_lines) - 1, len(new_lines) - 1)
+    tail = shared_start(old_lines[head:][::-1], new_lines[head:][::-1])
     end = (len(old_lines) - tail + 1, 0) if tail else (len(old_lines), len(old_lines[-1]))
     edit = TextEdit(Span(head + 1, 0, *end), "".join(new_lines[head : len(new_lines) - tail]))
     return Change(new, [edit] if new != text else [])
@@ -91,10 +89,6 @@ def _name(part: Part) -> tuple[str, str | None]:
 
 def _is_later(time: str | None, than: str | None) -> bool:
     return time is not None and (than is None or from_wire(time) > from_wire(than))
-
-
-def _shared(these: list[str], those: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, these, those)))
 
 
 def _lines(text: str) -> list[str]:

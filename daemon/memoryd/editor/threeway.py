@@ -6,11 +6,9 @@ a person and an agent often add to the same list.
 
 from collections import Counter
 from difflib import SequenceMatcher
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
-from memoryd.document.blocks import split_lines
+from memoryd.document.blocks import shared_start, split_lines
 
 _MOST_COMPARISONS = 2500
 
@@ -55,8 +53,8 @@ def merge(base: str, buffer: str, disk: str) -> Merged:
 
 def _side(old: list[str], lines: list[str]) -> _Side:
     new = _bare(lines)
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head = shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
     pairs = [(at, at) for at in range(head)]
     middle = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
     for _, *bounds in middle.get_opcodes():
@@ -108,10 +106,6 @@ def _stages(lines: list[str]) -> tuple[list[str], list[str], list[str]]:
         section -= 1
     block = next((at for at in range(section) if not lines[at].strip()), section)
     return lines[:block], lines[block:section], lines[section:]
-
-
-def _shared(lines: list[str], others: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, lines, others)))
 
 
 def _same(line: str | None, other: str | None) -> bool:

@@ -31,11 +31,6 @@ def set_loaded(db: Db, conversation: Conversation, partition: int, read: Iterabl
     db.run(sql, *conversation, partition, microseconds(at), as_json(list(read)))
 
 
-def rivals(db: Db, row: int) -> list[int]:
-    """The memories that this one may replace."""
-    return db.column("SELECT older FROM open_pairs WHERE newer = ?", row)
-
-
 def add(db: Db, conversation: Conversation, partition: int, given: Iterable[int], at: datetime) -> None:
     sql = "INSERT INTO given VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)"
     for mark in given:

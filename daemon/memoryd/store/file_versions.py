@@ -19,6 +19,10 @@ class FileVersion(NamedTuple):
     ended: str = ""
     heir: int | None = None
 
+    @property
+    def lineage(self) -> set[str]:
+        return {self.version, *self.ancestors.split()}
+
 
 def of_partition(db: Db, partition: int) -> dict[str, FileVersion]:
     """By project."""

@@ -87,6 +87,11 @@ def is_settled(db: Db, one: int, other: int) -> bool:
     return bool(db.value("SELECT settled FROM pairs WHERE older = ? AND newer = ?", one, other))
 
 
+def rivals(db: Db, row: int) -> list[int]:
+    """The memories that this one may replace."""
+    return db.column("SELECT older FROM open_pairs WHERE newer = ?", row)
+
+
 def following(db: Db, rows: Iterable[int]) -> list[Pair]:
     """The open pairs whose older memory is one of these."""
     sql = f"SELECT older, newer, likelihood FROM open_pairs WHERE older {_IN} ORDER BY likelihood DESC"

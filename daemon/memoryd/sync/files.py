@@ -14,7 +14,7 @@ from memoryd.protocol import memories
 from memoryd.protocol.base import Id, Key
 from memoryd.protocol.sync import RemoteMeta
 from memoryd.store.remote_index import Entry
-from memoryd.store.versions import ENDINGS, Ending
+from memoryd.store.versions import ENDINGS, Ending, Logged
 from memoryd.sync.remote import Remote
 from memoryd.transfer.lines import FAULTS
 
@@ -75,6 +75,11 @@ def body_of(json: bytes | str | None) -> msgspec.Raw:
 
 def digest(data: bytes) -> int:
     return int.from_bytes(hashlib.blake2b(data, digest_size=7).digest())
+
+
+def digest_of(logged: Logged) -> int:
+    """The digest that a version's entry in the index has."""
+    return digest(str(logged.body).encode())
 
 
 def pack(changes: Iterable[Change]) -> Iterator[tuple[bytes, list[Entry]]]:

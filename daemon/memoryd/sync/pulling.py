@@ -85,10 +85,10 @@ def _is_conflict(link: Link, db: Db, partition: int, news: list[Entry], living: 
     # The versions that led up to a deletion have left the remote, so only an edit not yet pushed is sure to count.
     if own.life in ended(remote):
         return own.change != "created" and versions.tick_of(db, partition, own) > link.index.pushed(partition)
-    own_digest = files.digest(str(own.body).encode())
+    own_digest = files.digest_of(own)
     if any(each.digest == own_digest for each in remote):
         return False
-    digests, replaced = {files.digest(str(each.body).encode()) for each in living}, versions.parents_of(living)
+    digests, replaced = {files.digest_of(each) for each in living}, versions.parents_of(living)
     return any(
         each.digest is not None and each.lamport and each.version not in replaced and each.digest not in digests
         for each in news

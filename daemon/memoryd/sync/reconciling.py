@@ -23,10 +23,10 @@ def set_migrated_apart(link: Link) -> None:
         keys, waiting = link.partitions(db), migrated.ids(db)
     for domain, key in keys.items():
         ids = waiting.get(key, [])
-        known = [id for id in ids if not _GENERATED_ID.fullmatch(id) and link.index.of_memory(domain, id)]
-        if known:
+        chosen = (id for id in ids if not _GENERATED_ID.fullmatch(id))
+        if known := {id: entries for id in chosen if (entries := link.index.of_memory(domain, id))}:
             with link.core.store.write() as db:
-                others = [id for id in known if _clash(versions.known(db, key, id), link.index.of_memory(domain, id))]
+                others = [id for id, entries in known.items() if _clash(versions.known(db, key, id), entries)]
                 bulk.set_apart(db, key, others, ids)
 
 
@@ -72,7 +72,7 @@ def _carried(link: Link, own: list[Logged], domain: str) -> list[Logged] | None:
     over = ended(entries) | {own[0].life}
     moved = [each for each in entries if each.life not in over]
     by_digest = {each.digest: each for each in sorted(moved, key=lambda each: each.lamport)}
-    places = {each.version: by_digest[digest] for each in own if (digest := _digest(each)) in by_digest}
+    places = {each.version: by_digest[digest] for each in own if (digest := files.digest_of(each)) in by_digest}
     if not places:
         return None
     first, edits = next(iter(places.values())), []
@@ -108,9 +108,5 @@ def _clash(own: Sequence[Logged], remote: Sequence[Entry]) -> bool:
     """Memories that share a text are one, as when both machines imported one file."""
     over = versions.ended(own) | ended(remote)
     rivals = {each.digest for each in remote if each.life not in over}
-    digests = {_digest(each) for each in own if each.body and each.life not in over}
+    digests = {files.digest_of(each) for each in own if each.body and each.life not in over}
     return bool(rivals and digests) and rivals.isdisjoint(digests)
-
-
-def _digest(logged: Logged) -> int:
-    return files.digest(str(logged.body).encode())

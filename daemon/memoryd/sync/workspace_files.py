@@ -65,7 +65,7 @@ def take(link: Link, change: Change) -> None:
     ended = _joined(own.ended if own else "", *change.ended)
     after = FileVersion(change.life, change.version, entry.parents, entry.digest, change.added, ended)
     living = own if own and own.digest is not None else None
-    is_ended = living is not None and not {living.version, *living.ancestors.split()}.isdisjoint(change.ended)
+    is_ended = living is not None and not living.lineage.isdisjoint(change.ended)
     if living and file and is_ended and change.heir is not None and living.version not in change.ended:
         heir = link.scope(change.heir and msgspec.convert(change.heir, Id))
         transferring.merge(core, heir, project, file.text)
@@ -78,18 +78,18 @@ def take(link: Link, change: Change) -> None:
     elif living and file and (is_ended or _is_behind(living, file.text, change)):
         transferring.write(core, scope, project, text, file.revision)
     else:
-        removed = _removed(living, document.entry_ids(file.text), change) if living and file else set()
+        removed = _removed(living, document.entry_ids(file.text), after) if living and file else set()
         transferring.merge(core, scope, project, text, removed)
         if living:
-            after = _merged(living, after, change, removed)
+            after = _merged(living, after, removed)
     with core.store.write() as db:
         file_versions.swap(db, key, project, own, after)
 
 
-def _merged(own: FileVersion, theirs: FileVersion, change: Change, removed: set[str]) -> FileVersion:
-    seen_there = _lineage(change)
+def _merged(own: FileVersion, theirs: FileVersion, removed: set[str]) -> FileVersion:
+    seen_there = theirs.lineage
     unseen = {id: version for id, version in own.added.items() if version not in seen_there}
-    merged = theirs._replace(added={id: by for id, by in (change.added | unseen).items() if id not in removed})
+    merged = theirs._replace(added={id: by for id, by in (theirs.added | unseen).items() if id not in removed})
     if own.version in seen_there:
         return merged
     # The next look at the file then gives it a version that descends from both.
@@ -104,15 +104,11 @@ def _file_of(link: Link, domain: str | None, project: str) -> WorkspaceFile | No
     return min(held, key=lambda each: each.project != project, default=None)
 
 
-def _removed(own: FileVersion, held: list[str], change: Change) -> set[str]:
+def _removed(own: FileVersion, held: list[str], theirs: FileVersion) -> set[str]:
     """The entries that either side had and let go. `held` are those of the file here, which may be ahead of `own`."""
-    seen_here, seen_there = {own.version, *own.ancestors.split()}, _lineage(change)
-    here = {id for id in change.added.keys() - held if change.added[id] in seen_here}
-    return here | {id for id in own.added.keys() - change.added if own.added[id] in seen_there}
-
-
-def _lineage(change: Change) -> set[str]:
-    return {change.version, *change.parents}
+    seen_here, seen_there = own.lineage, theirs.lineage
+    here = {id for id in theirs.added.keys() - held if theirs.added[id] in seen_here}
+    return here | {id for id in own.added.keys() - theirs.added if own.added[id] in seen_there}
 
 
 def _is_behind(own: FileVersion, text: str, change: Change) -> bool:

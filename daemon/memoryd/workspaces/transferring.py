@@ -1,6 +1,6 @@
 """Lists, reads and writes the daemon's own workspace files, for backup, export and sync. No root's file is touched."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -39,7 +39,7 @@ def write(core: Core, scope: str, project: str, text: str, revision: str | None 
     return core.part(Workspaces).edit(file, partial(document.replace, new=clean), revision)[1]
 
 
-def merge(core: Core, scope: str, project: str, text: str, removed: Container[str] = ()) -> str:
+def merge(core: Core, scope: str, project: str, text: str, removed: Collection[str] = ()) -> str:
     """Add to a workspace file what the text has and it lacks, less the `removed` entries. Returns the new revision."""
     clean = Redactor(core)(document.without_entries(text, removed))
 

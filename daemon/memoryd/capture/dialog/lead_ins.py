@@ -7,14 +7,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from memoryd.capture.dialog.patterns import HAN, matching, occurs
+from memoryd.capture.dialog.patterns import HAN, HAN_CHARACTER, matching, occurs
 from memoryd.capture.dialog.prose import PLAIN, TOP, Line
 
 _COLONS = (":", "：")
 _STOPS = (".", "!", "?", "。", "！", "？")
 _LABEL = re.compile(rf"(?:[^ ,:：，{HAN}]{{1,40}} ?|[{HAN}]{{1,2}} ?){{1,6}}+(?:：|:(?= ))")
 _TITLE = re.compile(rf"[A-Z][A-Za-z-]{{1,20}}(?: [A-Z][a-z]{{1,20}})?|[{HAN}]{{2,4}}")
-_HAN = re.compile(f"[{HAN}]")
 
 
 class Piece(NamedTuple):
@@ -102,4 +101,4 @@ def _lead_in(text: str) -> str:
     text = text.rstrip(" :：.。!！")
     if not text or occurs("structure", "neutral", text.rstrip("?？")):
         return ""
-    return f"{text}：" if _HAN.search(text) else f"{text}: "
+    return f"{text}：" if HAN_CHARACTER.search(text) else f"{text}: "

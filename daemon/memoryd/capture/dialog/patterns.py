@@ -10,6 +10,7 @@ from typing import Literal
 Table = Literal["cues", "topics", "reach", "structure"]
 
 HAN = "\u3400-\u9fff"
+HAN_CHARACTER = re.compile(f"[{HAN}]")
 
 # `\b` would not do for English: it sees no boundary between a Latin letter and a Chinese character.
 _FRAMES = {"en": r"(?<![a-z0-9_])(?:{})(?![a-z0-9_])", "zh": "(?:{})"}

@@ -19,12 +19,12 @@ _WRAPPED_HAN = 20
 # Stands where something was left out, which may be all that a lead-in before it introduced.
 _OMISSION = ">"
 
-# A block that is never closed runs to the end, which also means that no text is scanned twice.
 _OPENING_TAG = re.compile(
     r"<(memoryd-context|system-reminder|environment_context|user_instructions|ide_\w{1,20}|(?:local-)?command-\w{1,20}"
     r"|bash-\w{1,20}|task-notification|tool_\w{1,20}|thinking|think|document|blockquote|pre)(?:\s[^<>]{0,300})?>",
     re.IGNORECASE,
 )
+# A block that is never closed runs to the end, which also means that no text is scanned twice.
 _FENCED_BLOCK = re.compile(r'(`{3,10}+|~{3,10}+(?=\w{0,20}\r?\n)|""").*?(?:\1|\Z)', re.DOTALL)
 _QUOTED_BLOCK = re.compile(r'^[“"「][^“”"「」\n]{0,2000}+\n[^“”"「」]{0,4000}+[”"」]', re.MULTILINE)
 _LIST_MARK = re.compile(

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from memoryd.capture.dialog.lead_ins import Piece, pieces
-from memoryd.capture.dialog.patterns import HAN, matching, occurs, patterns
+from memoryd.capture.dialog.patterns import HAN, HAN_CHARACTER, matching, occurs, patterns
 from memoryd.capture.dialog.prose import prose_lines
 
 _SENTENCES_AT_EACH_END = 30
@@ -23,7 +23,6 @@ _SENTENCE_END = re.compile(
     rf"[。！？]{{1,5}}|(?<!\be\.g|\bi\.e)(?<!\bvs|\bmr|\bdr)[.!?]{{1,5}}(?= |$)|[!?](?=[{HAN}])", re.I
 )
 _TOKEN = re.compile(rf"[{HAN}]|[^\W{HAN}]{{1,40}}(?:'[a-z]{{1,2}})?")
-_HAN = re.compile(f"[{HAN}]")
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ def tokens(text: str) -> list[str]:
 
 def size(text: str) -> float:
     """About how many words the text has."""
-    return len(tokens(text)) - len(_HAN.findall(text)) * 0.4
+    return len(tokens(text)) - len(HAN_CHARACTER.findall(text)) * 0.4
 
 
 def _sentences(line: str) -> Iterator[str]:
@@ -151,7 +150,7 @@ def _joined(before: str, after: str) -> str:
         return before + after
     if before[-1] in ".!?)":
         return f"{before} {after}"
-    return f"{before}。{after}" if _HAN.search(before) else f"{before}. {after}"
+    return f"{before}。{after}" if HAN_CHARACTER.search(before) else f"{before}. {after}"
 
 
 def _continues(before: Sentence, after: Sentence) -> bool:
