@@ -113,7 +113,7 @@ def test_centring_sets_unrelated_text_near_zero(granite):
         (
             "The build for module {} passed its checks. ",
             "The spare key is under the flowerpot.",
-            "how to get in the house",
+            "where do we hide our extra door opener",
         ),
         ("第{}个模块的构建已经通过了全部检查。", "备用钥匙放在门口的花盆下面。", "进不了家门怎么办"),
     ],
