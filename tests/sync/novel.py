@@ -1,8 +1,15 @@
 """The workspace file that the sync tests edit."""
 
+from pathlib import Path
 
-def note(wire, content):
-    return wire.call("project_memory_append_entry", projectId="novel", section="choices", content=content)["id"]
+
+def file_of(wire):
+    return Path(wire.call("project_memory_get", projectId="novel")["path"])
+
+
+def note(wire, content, **place):
+    written = wire.call("project_memory_append_entry", projectId="novel", section="choices", content=content, **place)
+    return written["id"]
 
 
 def entries(wire, **place):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.harness import git, repository
-from tests.sync.novel import entries, note, notes
+from tests.sync.novel import entries, file_of, note, notes
 
 
 def names(wire):
@@ -88,6 +88,60 @@ def test_a_removed_entry_beats_a_concurrent_edit_of_its_file(machines, remote, o
     note(b, "First person"), note(a, "No prologue")
     a.sync(), b.sync(), a.sync()
     assert notes(a) == notes(b) == ["First person", "No prologue", "Present tense", "Short chapters"]
+
+
+DRAFT = """# Draft
+
+## Setting
+
+It is set in Lisbon.
+
+The narrator is a cook.
+
+## Cut scenes
+
+The duel at dawn.
+
+## Workflow Status
+
+| Step | Status | Time |
+|---|---|---|
+| Outline | completed | 2025-01-06 09:00 |
+| Prologue | pending | 2025-01-06 09:00 |
+| Ending | pending | 2025-01-06 09:00 |
+
+## Key Choices
+
+- First person
+"""
+
+
+@pytest.mark.parametrize("order", ["ababc", "babac", "acbabc"])
+def test_an_edit_by_hand_survives_a_concurrent_entry(machines, remote, order):
+    a, b, _ = machines
+    note(a, "First person")
+    file_of(a).write_text(DRAFT)
+    a.sync(), b.sync()
+    edited = DRAFT.replace("Lisbon", "Porto").replace("Draft", "Salt")
+    edited = edited.replace("## Cut scenes\n\nThe duel at dawn.\n\n", "")
+    edited = edited.replace("| Prologue | pending | 2025-01-06 09:00 |\n", "")
+    file_of(a).write_text(edited)
+    note(b, "Short chapters")
+    wanted = edited + file_of(b).read_text().removeprefix(DRAFT)
+    for name in order:
+        machines["abc".index(name)].sync()
+    assert [file_of(each).read_text() for each in machines] == [wanted] * 3
+    assert not any(map(remote.holds, ("Lisbon", "duel", "Prologue")))
+
+
+def test_a_pull_leaves_a_closed_project_closed(machines):
+    a, b, _ = machines
+    note(a, "First person")
+    a.sync(), b.sync()
+    b.call("project_memory_close", projectId="novel")
+    note(a, "Past tense")
+    a.sync(), b.sync()
+    assert b.find("tense") == [] and notes(b) == ["First person", "Past tense"]
 
 
 def test_an_erased_capture_stays_out_of_a_file_that_was_edited_elsewhere(machines, remote):

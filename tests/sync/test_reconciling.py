@@ -1,10 +1,8 @@
 """Migrations, moves and replacements that meet another machine's changes."""
 
-from pathlib import Path
-
 import pytest
 
-from tests.sync.novel import note, notes
+from tests.sync.novel import file_of, note, notes
 
 
 @pytest.fixture
@@ -199,12 +197,25 @@ def test_an_entry_follows_a_workspace_file_that_was_moved_meanwhile(machines, re
     assert all(notes(wire, memoryScope=domain) == ["Before", "Meanwhile"] for wire in machines)
 
 
-def test_a_missing_workspace_file_is_pulled_again(machines):
+@pytest.mark.parametrize("first", ["pull", "push", None])
+def test_a_missing_workspace_file_is_pulled_again(machines, first):
     a, b, _ = machines
     note(a, "Kept")
     settle(machines)
-    Path(b.call("project_memory_get", projectId="novel")["path"]).unlink()
-    b.sync()
+    file_of(b).unlink()
+    if first:
+        b.sync(first)
     note(b, "Later")
     settle(machines)
     assert notes(a) == notes(b) == ["Kept", "Later"]
+
+
+def test_a_file_that_moves_onto_a_missing_one_does_not_replace_it(machines, remote):
+    a, b, _ = machines
+    note(a, "Kept")
+    settle(machines)
+    file_of(b).unlink()
+    note(b, "The host's", memoryScope="host:h")
+    move(b, "host:h", f"user:{remote.user}")
+    settle(machines)
+    assert notes(a) == notes(b) == ["Kept", "The host's"]

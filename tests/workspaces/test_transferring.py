@@ -36,3 +36,10 @@ async def test_workspace_files_are_written_merged_listed_and_removed(core):
         assert not file.path.parent.exists()
 
     await asyncio.to_thread(work)
+
+
+@pytest.mark.parametrize("bring", [transferring.write, transferring.merge])
+async def test_a_wrapped_secret_stays_out_of_a_file_that_is_brought_in(core, bring):
+    await asyncio.to_thread(bring, core, "user:a", "novel", "- The staging password is\n  Zq8Lm2Np4Rv1 until March\n")
+    (file,) = transferring.files_of(core, "user:a")
+    assert file.read().text == "- The staging password is\n  [REDACTED] until March\n"

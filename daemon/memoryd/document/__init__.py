@@ -5,15 +5,7 @@ Only `read`, `edit` and `resolve` touch the disk. The rest works on a text witho
 
 from memoryd.document.completing import complete
 from memoryd.document.diagnostics import Diagnostic, Fix, diagnose
-from memoryd.document.entries import (
-    append_entry,
-    entry_ids,
-    find_entry,
-    prune,
-    remove_entry,
-    update_entry,
-    without_entries,
-)
+from memoryd.document.entries import append_entry, find_entry, prune, remove_entry, update_entry
 from memoryd.document.excerpts import Passage, passages, summary
 from memoryd.document.files import MAX_BYTES, File, edit, missing, read, resolve
 from memoryd.document.layout import Layout
@@ -32,6 +24,7 @@ from memoryd.document.model import (
     Step,
     TextEdit,
 )
+from memoryd.document.pieces import piece_ids, without_pieces
 from memoryd.document.reading import folds, parse
 from memoryd.document.splicing import apply_edits
 from memoryd.document.steps import update_workflow
@@ -60,7 +53,6 @@ __all__ = [
     "complete",
     "diagnose",
     "edit",
-    "entry_ids",
     "find_entry",
     "folds",
     "init",
@@ -69,6 +61,7 @@ __all__ = [
     "missing",
     "parse",
     "passages",
+    "piece_ids",
     "prune",
     "read",
     "record_params",
@@ -79,5 +72,5 @@ __all__ = [
     "summary",
     "update_entry",
     "update_workflow",
-    "without_entries",
+    "without_pieces",
 ]

@@ -1,7 +1,7 @@
 """The edits that concern entries. Each takes a text and returns a Change, and touches no file."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from memoryd.document import words
@@ -78,18 +78,6 @@ def remove_entry(text: str | Layout, entry_id: str) -> Change:
     placed = _placed(layout, entry_id)
     edits = remove_lines(layout, [(placed.block.start, placed.block.end)])
     return Change(apply_edits(layout.text, edits), edits, removed=[placed.entry.content])
-
-
-def entry_ids(text: str) -> list[str]:
-    return [placed.entry.id for placed in Layout(text).entries]
-
-
-def without_entries(text: str, ids: Collection[str]) -> str:
-    if not ids:
-        return text
-    layout = Layout(text)
-    spans = [(placed.block.start, placed.block.end) for placed in layout.entries if placed.entry.id in ids]
-    return apply_edits(layout.text, remove_lines(layout, spans))
 
 
 def find_entry(text: str | Layout, section: str, content: str) -> Entry | None:

@@ -49,6 +49,11 @@ class Part:
         return digest(self.managed or words.plain(self.name))
 
     @property
+    def identity(self) -> str:
+        """What the same part has in another version of the text."""
+        return f"{self.key if self.parent else ''} {self.taken_at}"
+
+    @property
     def path(self) -> list[str]:
         return [*self.parent.path, self.name] if self.parent else []
 

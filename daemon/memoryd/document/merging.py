@@ -1,13 +1,14 @@
 """Changes that concern a whole text: replacing it, and taking in what another version of it has."""
 
 from collections import Counter
+from itertools import pairwise
 
 from memoryd.document import words
-from memoryd.document.blocks import shared_start, split_lines
+from memoryd.document.blocks import Block, shared_start, split_lines
 from memoryd.document.layout import Layout, Part
 from memoryd.document.model import Change, Span, TextEdit
 from memoryd.document.splicing import append_blocks, apply_edits, insert_after, insert_lines, last_block, would_join
-from memoryd.document.steps import step_key, write_step
+from memoryd.document.steps import step_blocks, step_key, write_step
 from memoryd.document.times import from_wire
 
 
@@ -30,39 +31,58 @@ def merge(text: str, other: str) -> Change:
     if theirs.body_start and not Layout(text).body_start:
         merged = "".join(theirs.raw_lines[: theirs.body_start]) + text
     for part in theirs.parts:
-        merged = _merge_part(Layout(merged), theirs, part)
+        merged = apply_edits(merged, _merge_part(Layout(merged), theirs, part))
     merged = _merge_steps(Layout(merged), theirs)
     return replace(text, merged)
 
 
-def _merge_part(layout: Layout, theirs: Layout, part: Part) -> str:
-    twins = [each for each in layout.parts if _name(each) == _name(part)]
+def _merge_part(layout: Layout, theirs: Layout, part: Part) -> list[TextEdit]:
+    """New blocks go ahead of the known one that follows them in `theirs`, or else to the end of the section."""
+    twins = [each for each in layout.parts if each.identity == part.identity]
     if not twins:
-        lines = theirs.lines[part.heading.start : (part.blocks or [part.heading])[-1].end]
-        parent = next((each for each in layout.parts if part.parent and each.key == part.parent.key), None)
-        if parent and parent.heading.level > 1:
-            last = next(each for each in reversed(layout.parts) if each.heading.start < parent.end)
-            return apply_edits(layout.text, [insert_after(layout, last_block(last), lines)])
-        return apply_edits(layout.text, [append_blocks(layout, lines)])
-    known = {layout.source(block) for twin in twins for block in twin.blocks}
-    steps = {row.line for table in theirs.tables for row in table.rows if row.step and row.status}
-    tables = [set(table.lines) for table in theirs.tables if all(row.line in steps for row in table.rows)]
-    new = [
-        block
-        for block in part.blocks
-        if theirs.source(block) not in known and not any(block.start in lines for lines in tables)
-    ]
-    if not new:
-        return layout.text
+        return [_add_part(layout, theirs, part)]
+    known = {layout.source(block): block for twin in reversed(twins) for block in reversed(twin.blocks)}
+    edits, by_steps = [], step_blocks(theirs)
+    new: list[Block] = []
+    for block in part.blocks:
+        follower = known.get(theirs.source(block))
+        if follower is None and block.start not in by_steps:
+            new.append(block)
+        elif follower and new and follower.kind != "rule":
+            edits.append(_insert_before(layout, follower, new[0], _spaced(theirs, [*new, follower])))
+            new = []
+    if new:
+        anchor = last_block(twins[0])
+        lines = [*_spaced(theirs, new), *theirs.lines[new[-1].start : new[-1].end]]
+        if anchor.kind == new[0].kind == "item":
+            edits.append(insert_lines(layout, anchor.end, lines + [""] * would_join(layout, anchor.end)))
+        else:
+            edits.append(insert_after(layout, anchor, lines))
+    return edits
+
+
+def _add_part(layout: Layout, theirs: Layout, part: Part) -> TextEdit:
+    lines = theirs.lines[part.heading.start : (part.blocks or [part.heading])[-1].end]
+    parent = next((each for each in layout.parts if part.parent and each.key == part.parent.key), None)
+    if parent and parent.heading.level > 1:
+        last = next(each for each in reversed(layout.parts) if each.heading.start < parent.end)
+        return insert_after(layout, last_block(last), lines)
+    if part is theirs.title and not layout.title and layout.parts[1:]:
+        return _insert_before(layout, layout.parts[1].heading, part.heading, [*lines, ""])
+    return append_blocks(layout, lines)
+
+
+def _spaced(theirs: Layout, blocks: list[Block]) -> list[str]:
+    """The lines of all but the last block, each with the gap that the next one needs."""
     lines = []
-    for above, block in zip([last_block(twins[0]), *new], new, strict=False):
-        lines += [""] * (not above.kind == block.kind == "item") + theirs.lines[block.start : block.end]
-    anchor = last_block(twins[0])
-    if lines[0]:
-        edit = insert_lines(layout, anchor.end, lines + [""] * would_join(layout, anchor.end))
-    else:
-        edit = insert_after(layout, anchor, lines[1:])
-    return apply_edits(layout.text, [edit])
+    for block, below in pairwise(blocks):
+        lines += theirs.lines[block.start : block.end] + [""] * (not block.kind == below.kind == "item")
+    return lines
+
+
+def _insert_before(layout: Layout, follower: Block, first: Block, lines: list[str]) -> TextEdit:
+    is_apart = layout.is_blank(follower.start - 1) or layout.ends.get(follower.start) == first.kind == "item"
+    return insert_lines(layout, follower.start, [""] * (not is_apart) + lines)
 
 
 def _merge_steps(layout: Layout, theirs: Layout) -> str:
@@ -81,10 +101,6 @@ def _merge_steps(layout: Layout, theirs: Layout) -> str:
                 place = twin or next(reversed(tables), None)
                 layout = Layout(write_step(layout, place, row.step, row.status, row.timestamp).text)
     return layout.text
-
-
-def _name(part: Part) -> tuple[str, str | None]:
-    return part.key if part.parent else "", part.taken_at
 
 
 def _is_later(time: str | None, than: str | None) -> bool:

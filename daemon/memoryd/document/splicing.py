@@ -95,7 +95,7 @@ def remove_lines(layout: Layout, spans: Iterable[tuple[int, int]]) -> list[TextE
 def _remove_run(layout: Layout, start: int, end: int) -> TextEdit:
     filler = ""
     if layout.is_blank(start - 1) and layout.is_blank(end):
-        start = max(start - 1, 0)
+        start, end = (start - 1, end) if start else (0, min(end + 1, len(layout.lines)))
     elif not layout.is_blank(start - 1) and not layout.is_blank(end):
         above = layout.lines[start - 1]
         # Only a list that starts with a bullet, or with 1, can interrupt a paragraph.

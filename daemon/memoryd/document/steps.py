@@ -47,6 +47,12 @@ def step_key(step: str) -> str:
     return words.plain(step.strip("*_` "))
 
 
+def step_blocks(layout: Layout) -> set[int]:
+    """The lines of the tables that hold nothing but steps, and so can be compared row by row."""
+    tables = (table for table in layout.tables if all(row.step and row.status for row in table.rows))
+    return {line for table in tables for line in table.lines}
+
+
 def table_header(language: LanguageCode) -> list[str]:
     return [_write_row([names[0] for names in words.languages()[language].columns.values()]), "|------|------|------|"]
 

@@ -8,7 +8,7 @@ from memoryd.store.database import Db
 
 
 class FileVersion(NamedTuple):
-    """`digest` is None once the file is erased. `added` has the version that added each entry, by the entry's id.
+    """`digest` is None once the file is erased. `added` has the version that added each piece, by the piece's id.
     `ended` lists the versions that were erased, and `heir` is the partition that took their text, if one did."""
 
     life: int
@@ -40,6 +40,11 @@ def swap(db: Db, partition: int, project: str, before: FileVersion | None, after
         if after:
             values = after._asdict() | {"added": msgspec.json.encode(after.added).decode()}
             db.run("INSERT INTO file_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", partition, project, *values.values())
+
+
+def disown(db: Db, partition: int, project: str) -> None:
+    """Note that a file went missing. One that is made in its place is no edit of it, so sync merges the two."""
+    db.run("DELETE FROM file_versions WHERE partition = ? AND project = ? AND digest IS NOT NULL", partition, project)
 
 
 def bury(db: Db, partition: int, heir: int | None = None) -> None:

@@ -1,8 +1,9 @@
 """Gives the daemon's own workspace files versions, and takes in those of other machines.
 
 A file travels whole, with the ids of its earlier versions. One that descends from the file here replaces it, and any
-other is merged into it. An entry that only one side has is new, unless the other side has seen the version that added
-it: then that side has removed it. A deletion ends only a file that shares a version with the deleted one.
+other is merged into it. A piece, such as an entry or a paragraph, that only one side has is new, unless the other side
+has seen the version that added it: then that side has removed it. A deletion ends only a file that shares a version
+with the deleted one.
 """
 
 import secrets
@@ -78,7 +79,7 @@ def take(link: Link, change: Change) -> None:
     elif living and file and (is_ended or _is_behind(living, file.text, change)):
         transferring.write(core, scope, project, text, file.revision)
     else:
-        removed = _removed(living, document.entry_ids(file.text), after) if living and file else set()
+        removed = _removed(living, document.piece_ids(file.text), after) if living and file else set()
         transferring.merge(core, scope, project, text, removed)
         if living:
             after = _merged(living, after, removed)
@@ -105,7 +106,7 @@ def _file_of(link: Link, domain: str | None, project: str) -> WorkspaceFile | No
 
 
 def _removed(own: FileVersion, held: list[str], theirs: FileVersion) -> set[str]:
-    """The entries that either side had and let go. `held` are those of the file here, which may be ahead of `own`."""
+    """The pieces that either side had and let go. `held` are those of the file here, which may be ahead of `own`."""
     seen_here, seen_there = own.lineage, theirs.lineage
     here = {id for id in theirs.added.keys() - held if theirs.added[id] in seen_here}
     return here | {id for id in own.added.keys() - theirs.added if own.added[id] in seen_there}
@@ -132,7 +133,7 @@ def _bodies(link: Link, domain: str) -> dict[str, bytes]:
 
 def _successor(state: FileVersion | None, body: bytes) -> FileVersion:
     version, digest, known = secrets.token_hex(12), files.digest(body), state.added if state else {}
-    added = {id: known.get(id, version) for id in document.entry_ids(msgspec.json.decode(body))}
+    added = {id: known.get(id, version) for id in document.piece_ids(msgspec.json.decode(body))}
     if state is None:
         return FileVersion(0, version, "", digest, added)
     if state.digest is None:

@@ -16,7 +16,7 @@ from memoryd.core import Core, Part, Peer
 from memoryd.errors import Conflict, MemorydError, Storage
 from memoryd.scopes.callers import Caller
 from memoryd.scopes.places import Place
-from memoryd.store import partitions, project_files, projects
+from memoryd.store import file_versions, partitions, project_files, projects
 from memoryd.store.database import Changes, Db
 from memoryd.store.project_files import Opened
 from memoryd.workspaces import indexing, locating
@@ -120,6 +120,9 @@ class Workspaces(Part):
 
         path, within = file.location
         with self.locked(file.opened) as tree:
+            if file.opened.is_workspace and not path.exists():
+                with self.core.store.write() as db:
+                    file_versions.disown(db, file.opened.partition, file.opened.project)
             change, revision = document.edit(path, attempt, within=within, revision=revision)
             if change.text != seen[-1]:
                 target = document.resolve(path, within=None)
@@ -166,6 +169,8 @@ class Workspaces(Part):
             if twin is None:
                 project_files.hand_over(db, opened, target)
                 continue
+            if twin.is_workspace and not locating.location_of(self.core, twin.folder).path.exists():
+                file_versions.disown(db, target, twin.project)
             self.discard(db, opened, twin.folder)
             if opened.is_open:
                 heir = project_files.hold(db, target, twin.project, twin.folder)

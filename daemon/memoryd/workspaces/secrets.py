@@ -33,13 +33,14 @@ class Redactor:
         self.count += count
         return clean
 
-    def whole_file(self, text: str) -> str:
-        """Every line keeps its number. A file is redacted whole, since a private key may span several passages."""
+    def whole_file(self, text: str, *, keep_lines: bool = True) -> str:
+        """With `keep_lines`, each line keeps its number. A file is redacted whole, since a key may span passages."""
         pieces, done = [], 0
         for start, end in sorted(_secrets(text)) if self._is_on else ():
             if start >= done:
                 pieces += [text[done:start], redaction.MARK]
-            pieces.append("\n" * text.count("\n", max(start, done), end))
+            if keep_lines:
+                pieces.append("\n" * text.count("\n", max(start, done), end))
             done = max(done, end)
         return "".join(pieces) + text[done:]
 

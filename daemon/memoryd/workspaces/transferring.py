@@ -10,7 +10,7 @@ from memoryd.core import Core
 from memoryd.scopes.places import Place
 from memoryd.store import partitions, project_files, projects
 from memoryd.workspaces import locating
-from memoryd.workspaces.opening import ProjectFile, Workspaces
+from memoryd.workspaces.opening import Edit, ProjectFile, Workspaces
 from memoryd.workspaces.secrets import Redactor
 
 
@@ -34,19 +34,18 @@ def files_of(core: Core, scope: str) -> list[WorkspaceFile]:
 
 def write(core: Core, scope: str, project: str, text: str, revision: str | None = None) -> str:
     """Replace a workspace file's text, or make the file. With a `revision`, it is a conflict if it has moved on."""
-    clean = Redactor(core)(text)
-    file = _open(core, scope, project)
-    return core.part(Workspaces).edit(file, partial(document.replace, new=clean), revision)[1]
+    clean = Redactor(core).whole_file(text, keep_lines=False)
+    return _edit(core, scope, project, partial(document.replace, new=clean), revision)
 
 
 def merge(core: Core, scope: str, project: str, text: str, removed: Collection[str] = ()) -> str:
-    """Add to a workspace file what the text has and it lacks, less the `removed` entries. Returns the new revision."""
-    clean = Redactor(core)(document.without_entries(text, removed))
+    """Add to a workspace file what the text has and it lacks, less the `removed` pieces. Returns the new revision."""
+    clean = Redactor(core).whole_file(document.without_pieces(text, removed), keep_lines=False)
 
     def edit(old: str) -> document.Change:
-        return document.replace(old, document.merge(document.without_entries(old, removed), clean).text)
+        return document.replace(old, document.merge(document.without_pieces(old, removed), clean).text)
 
-    return core.part(Workspaces).edit(_open(core, scope, project), edit)[1]
+    return _edit(core, scope, project, edit)
 
 
 def remove(core: Core, scope: str, project: str) -> None:
@@ -56,8 +55,12 @@ def remove(core: Core, scope: str, project: str) -> None:
                 core.part(Workspaces).discard(db, opened)
 
 
-def _open(core: Core, scope: str, project: str) -> ProjectFile:
+def _edit(core: Core, scope: str, project: str, edit: Edit, revision: str | None = None) -> str:
+    """A project that was closed stays so."""
+    workspaces = core.part(Workspaces)
     with core.store.read() as db:
         place = Place(scope, partitions.find(db, scope), "named in a transfer", projects.family(db, project))
-    opened = core.part(Workspaces).hold(place, None)
-    return ProjectFile(opened, locating.location_of(core, opened.folder))
+        held = project_files.of_project(db, place.partition, place.projects)
+    closed = next((each for each in held if each.is_workspace and not each.is_open), None)
+    opened = closed or workspaces.hold(place, None)
+    return workspaces.edit(ProjectFile(opened, locating.location_of(core, opened.folder)), edit, revision)[1]
