@@ -5,7 +5,7 @@ import logging
 import shutil
 from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, cast
 
 from memoryd import system
 from memoryd.config import Config
@@ -17,9 +17,6 @@ from memoryd.store import bulk
 from memoryd.store.database import Db, Store
 
 log = logging.getLogger(__name__)
-
-P = TypeVar("P", bound="Part")
-T = TypeVar("T")
 
 
 class Guest(Protocol):
@@ -49,7 +46,7 @@ class Peer(Protocol):
 class Part:
     """A feature's own state, one for each daemon. A module of `memoryd.commands` lists its parts in `PARTS`."""
 
-    def __init__(self, core: "Core") -> None:
+    def __init__(self, core: Core) -> None:
         self.core = core
 
     def start(self) -> None:
@@ -91,7 +88,7 @@ class Core:
         self.engine = Engine(store, config, model_cache())
         self.parts = {kind: kind(self) for kind in parts}
 
-    def part(self, kind: type[P]) -> P:
+    def part[P: Part](self, kind: type[P]) -> P:
         return cast(P, self.parts[kind])
 
     def start(self) -> None:
@@ -99,7 +96,7 @@ class Core:
         for part in self.parts.values():
             part.start()
 
-    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def spawn[T](self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Run a task until it ends or the daemon stops, and log its failure."""
         task = self.loop.create_task(work)
         self._tasks.add(task)

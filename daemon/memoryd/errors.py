@@ -16,7 +16,7 @@ class MemorydError(Exception):
         return error
 
     @staticmethod
-    def from_wire(error: dict[str, Any]) -> "MemorydError":
+    def from_wire(error: dict[str, Any]) -> MemorydError:
         identity = (error["code"], (error.get("data") or {}).get("kind"))
         known = {(each.code, each.kind): each for each in MemorydError.__subclasses__()}
         return known.get(identity, MemorydError)(error["message"])

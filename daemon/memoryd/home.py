@@ -44,7 +44,7 @@ class Home:
         """What the daemon wrote about itself. A daemon that stops in good order removes it; a killed one cannot."""
         try:
             card = json.loads(self.card.read_bytes())
-        except (OSError, ValueError, RecursionError):
+        except OSError, ValueError, RecursionError:
             return None
         match card:
             case {"pid": int(pid), "version": str()} if 0 < pid < 1 << 31:

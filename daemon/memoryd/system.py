@@ -53,7 +53,7 @@ def connect(path: Path) -> socket.socket | None:
         _require_own(path.parent)
         _require_own(path)
         link.connect(os.fspath(path))
-    except (FileNotFoundError, NotADirectoryError, ConnectionError):
+    except FileNotFoundError, NotADirectoryError, ConnectionError:
         link.close()
         return None
     except OSError as error:
@@ -84,7 +84,7 @@ def is_alive(pid: int) -> bool:
         return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
     except psutil.AccessDenied:
         return True
-    except (psutil.Error, OverflowError):
+    except psutil.Error, OverflowError:
         return False
 
 

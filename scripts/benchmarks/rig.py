@@ -9,12 +9,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from memoryd.client import Client, launch
 from memoryd.home import Home
-
-T = TypeVar("T")
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
@@ -56,7 +54,7 @@ def load(client: Client, memories: Sequence[dict[str, Any]], **place: Any) -> No
         time.sleep(0.05)
 
 
-def timings(action: Callable[[T], object], inputs: Iterable[T]) -> list[float]:
+def timings[T](action: Callable[[T], object], inputs: Iterable[T]) -> list[float]:
     """Milliseconds for each input."""
     taken = []
     for each in inputs:

@@ -27,24 +27,24 @@ class Tag:
 
 @dataclass(frozen=True)
 class Array:
-    item: "Shape"
+    item: Shape
 
 
 @dataclass(frozen=True)
 class Row:
     """An array with a type for each position."""
 
-    items: tuple["Shape", ...]
+    items: tuple[Shape, ...]
 
 
 @dataclass(frozen=True)
 class Mapping:
-    value: "Shape"
+    value: Shape
 
 
 @dataclass(frozen=True)
 class Either:
-    members: tuple["Shape", ...]
+    members: tuple[Shape, ...]
 
 
 @dataclass(eq=False)
@@ -55,11 +55,11 @@ class Record:
     cls: type
     doc: str
     omits_defaults: bool
-    fields: list["Field"] = field(default_factory=list, repr=False)
+    fields: list[Field] = field(default_factory=list, repr=False)
     sent: bool = False
     received: bool = False
 
-    def may_lack(self, field: "Field") -> bool:
+    def may_lack(self, field: Field) -> bool:
         return field.unset or (not field.required and (self.sent or self.omits_defaults))
 
 

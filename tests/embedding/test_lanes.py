@@ -12,8 +12,7 @@ from memoryd.embedding.lanes import Lanes
 
 @pytest.fixture
 def lanes(monkeypatch):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 2)
     return Lanes()
 
 

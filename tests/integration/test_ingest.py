@@ -1,11 +1,11 @@
 """`memoryd ingest`, on transcripts in each documented shape."""
 
 import json
+from compression import zstd
 from datetime import UTC, datetime
 
 import pytest
 
-from memoryd.integration.transcripts import zstd
 from tests.agents.driving import hook
 from tests.harness import repository, until
 

@@ -113,7 +113,7 @@ def test_changed_bytes_give_no_internal_error(daemon, sound, name, tmp_path):
                     wire.call(method, **params)
                 except Failure as failure:
                     assert failure.kind != -32603, (change, failure)
-                except (EOFError, ConnectionError):
+                except EOFError, ConnectionError:
                     break
         daemon.run("doctor", "--repair")
         daemon.stop()

@@ -96,7 +96,7 @@ class _Outgoing:
     async def aclose(self) -> None:
         self._peer.close()
 
-    async def __aenter__(self) -> "_Outgoing":
+    async def __aenter__(self) -> _Outgoing:
         return self
 
     async def __aexit__(self, *failure: object) -> None:

@@ -71,5 +71,5 @@ class Spool(Part):
             with suppress(FileNotFoundError):
                 try:
                     yield path, msgspec.json.decode(path.read_bytes(), type=SpooledEvent)
-                except (msgspec.DecodeError, MemorydError):
+                except msgspec.DecodeError, MemorydError:
                     path.unlink()

@@ -6,7 +6,7 @@ Call these functions on a thread that may block, and outside any transaction, si
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from memoryd import redaction
 from memoryd.capture import repeats
@@ -26,7 +26,6 @@ from memoryd.store.database import Db
 if TYPE_CHECKING:
     from memoryd.capture.tagging import Tagger
 
-T = TypeVar("T")
 
 _EVENT_CONFIDENCE = 0.9
 # What was said this lately has had no chance to be used, so the capture that stores it does not archive it.
@@ -44,7 +43,7 @@ class Capturing(Part):
         capture.move_heard(db, source, target)
 
     @cached_property
-    def _tagger(self) -> "Tagger":
+    def _tagger(self) -> Tagger:
         from memoryd.capture.tagging import Tagger
 
         config = self.core.config.capture
@@ -171,5 +170,5 @@ def _apply_caps(core: Core, db: Db, place: Place, new: list[str]) -> None:
             writing.revise(db, place, stored, state="archived")
 
 
-def _redacted(core: Core, value: T) -> tuple[T, int]:
+def _redacted[T](core: Core, value: T) -> tuple[T, int]:
     return redaction.redact_json(value) if core.config.capture.redact_secrets else (value, 0)

@@ -52,7 +52,7 @@ def main(argv: list[str] | None = None) -> int:
         return 1
 
 
-def build_parser(subcommand: str | None = None) -> "argparse.ArgumentParser":
+def build_parser(subcommand: str | None = None) -> argparse.ArgumentParser:
     # Hooks and MCP forwarders never come here, and must not pay for this import.
     from memoryd.cli.parsing import Commands, Parser
 

@@ -59,7 +59,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
 def local_time(time: str, pattern: str = "%Y-%m-%d %H:%M") -> str:
     try:
         return datetime.fromisoformat(time).astimezone().strftime(pattern)
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         return time
 
 

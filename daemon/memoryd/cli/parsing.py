@@ -32,7 +32,7 @@ class Commands:
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
         return parser
 
-    def group(self, name: str, help: str) -> "Commands":
+    def group(self, name: str, help: str) -> Commands:
         return Commands(self._parsers.add_parser(name, help=help, description=help))
 
 

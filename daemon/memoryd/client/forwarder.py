@@ -191,6 +191,6 @@ def _parse(body: bytes) -> Message:
         # The daemon mends a buffer's text in the same way, and refuses any other such message.
         message = _parse(body.decode(errors="replace").replace("\0", "\ufffd").encode())
         return message if str(message.get("method")).startswith("textDocument/did") else {}
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     return message if isinstance(message, dict) else {}

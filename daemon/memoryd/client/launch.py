@@ -29,7 +29,7 @@ def connect_running(home: Home) -> socket.socket | None:
     return None if _is_older(home) else system.connect(home.socket)
 
 
-def spawn(home: Home) -> "subprocess.Popen[bytes]":
+def spawn(home: Home) -> subprocess.Popen[bytes]:
     """Start a daemon without waiting for it. Its output ends when it listens, and is empty unless it failed."""
     import subprocess
 

@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 
@@ -30,7 +30,6 @@ from memoryd.protocol.memories import (
 )
 from memoryd.protocol.search import Found, SearchParams
 
-R = TypeVar("R")
 OnProgress = Callable[[dict[str, Any]], object]
 
 _MOST_UNREAD = 10_000
@@ -87,7 +86,7 @@ class Client:
     def page(self, **fields: Any) -> Page:
         return self.request("agent_memory_list", ListParams(**fields), Page)
 
-    def request(self, method: str, params: Params | None, result: type[R]) -> R:
+    def request[R](self, method: str, params: Params | None, result: type[R]) -> R:
         """Any command, with the types of `memoryd.protocol`."""
         return msgspec.convert(self.call(method, msgspec.to_builtins(params)), result)
 

@@ -18,7 +18,7 @@ class Note(NamedTuple):
     stored: Stored | None = None
 
     @staticmethod
-    def of(stored: Stored) -> "Note":
+    def of(stored: Stored) -> Note:
         record = stored.record
         return Note(text_of(record), record.created_at, stored.id, record.path, record.line, stored)
 

@@ -83,6 +83,6 @@ def _diagnose(body: bytes, error: Exception) -> Unreadable:
     try:
         id = json.loads(body.decode())["id"]
         msgspec.json.encode(id)
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError, LookupError, TypeError, RecursionError:
         return Unreadable(None, BadJson(f"the message is not JSON in UTF-8: {error}"))
     return Unreadable(id, BadParams("the params hold a lone surrogate (half a character), NaN or Infinity"))

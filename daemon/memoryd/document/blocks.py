@@ -45,14 +45,14 @@ class Block(msgspec.Struct):
     closer: str = ""
     """The line that a fence or a comment lacks, if it runs to the end of the file."""
 
-    def lead(self) -> "Block":
+    def lead(self) -> Block:
         """A list item without what is nested under it."""
         return msgspec.structs.replace(self, end=self.lead_end)
 
 
 def shared_start(these: list[str], those: list[str]) -> int:
     """How many lines the two have in common before they first differ."""
-    return sum(takewhile(bool, map(eq, these, those)))
+    return sum(takewhile(bool, map(eq, these, those, strict=False)))
 
 
 def split_lines(text: str) -> list[str]:

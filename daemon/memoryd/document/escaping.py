@@ -77,7 +77,7 @@ def split_hidden(text: str) -> tuple[str, Hidden]:
     if text.endswith("} -->") and (start := text.rfind("<!-- {")) >= 0:
         try:
             return text[:start].rstrip(), msgspec.json.decode(text[start + 5 : -4], type=Hidden)
-        except (msgspec.DecodeError, RecursionError):
+        except msgspec.DecodeError, RecursionError:
             pass
     return text, Hidden()
 
@@ -93,7 +93,7 @@ def read_value(written: str) -> Any:
     text = unescape(written)
     try:
         value = msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         return text
     # A version such as 1.10 is no number: it would lose its last digit.
     return text if isinstance(value, float) and repr(value) != text else value

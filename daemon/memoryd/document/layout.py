@@ -32,7 +32,7 @@ class Part:
     heading: Block
     name: str = ""
     blocks: list[Block] = field(default_factory=list)
-    parent: "Part | None" = None
+    parent: Part | None = None
     end: int = 0
     """Where the last of its subsections ends."""
     protected: bool = False
@@ -84,7 +84,7 @@ class Layout:
         self._nest()
 
     @staticmethod
-    def of(text: "str | Layout") -> "Layout":
+    def of(text: str | Layout) -> Layout:
         return text if isinstance(text, Layout) else Layout(text)
 
     @cached_property

@@ -23,7 +23,7 @@ class Cell(NamedTuple):
 class Table(NamedTuple):
     columns: dict[Column, int]
     width: int
-    rows: list["Row"]
+    rows: list[Row]
     lines: list[int]
     """Every line of the table, the header too."""
     heading: str = ""

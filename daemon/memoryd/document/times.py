@@ -55,7 +55,7 @@ def read_time(text: str, start: int = 0) -> tuple[str, int] | None:
         if match := pattern.match(text, start):
             try:
                 return to_wire(_moment(match.groupdict())), match.end()
-            except (ValueError, KeyError, OverflowError, OSError):
+            except ValueError, KeyError, OverflowError, OSError:
                 continue
     return None
 

@@ -1,7 +1,7 @@
 """The code actions that store something: remembering a selection, and adding a memory to the project's file."""
 
 import asyncio
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from lsprotocol import types
@@ -17,7 +17,6 @@ from memoryd.protocol.memories import Memory
 REMEMBER = "memoryd.remember"
 ADD_TO_FILE = "memoryd.addToFile"
 
-A = TypeVar("A")
 
 _MOST_OFFERED = 5
 _CHOICES = ("decision", "choice")
@@ -97,7 +96,7 @@ def _action(title: str, command: str, argument: msgspec.Struct) -> types.Command
     return types.Command(title=title, command=command, arguments=[msgspec.to_builtins(argument)])
 
 
-def _read(arguments: tuple[Any, ...], kind: type[A]) -> A:
+def _read[A](arguments: tuple[Any, ...], kind: type[A]) -> A:
     try:
         return msgspec.convert(arguments[0] if len(arguments) == 1 else None, kind)
     except msgspec.ValidationError as error:

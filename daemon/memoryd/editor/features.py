@@ -4,7 +4,7 @@ import asyncio
 import functools
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -14,8 +14,6 @@ from memoryd.editor.problems import Problems
 from memoryd.editor.state import Editor
 from memoryd.editor.unsaved import Unsaved
 from memoryd.errors import Forbidden, MemorydError
-
-T = TypeVar("T")
 
 _QUICK_FIX = types.CodeActionKind.QuickFix
 
@@ -60,7 +58,7 @@ def _register_documents(editor: Editor, problems: Problems, unsaved: Unsaved) ->
 def _register_outline(editor: Editor) -> None:
     feature = editor.server.feature
 
-    async def on_memory_file(uri: str, work: Callable[..., T], *arguments: object) -> T | None:
+    async def on_memory_file[T](uri: str, work: Callable[..., T], *arguments: object) -> T | None:
         snapshot = editor.memory_file(uri)
         return await asyncio.to_thread(work, snapshot, *arguments) if snapshot else None
 
@@ -118,7 +116,7 @@ def _register_memories(editor: Editor, problems: Problems) -> None:
         return await actions.add_to_file(editor, *arguments)
 
 
-def _answering(handler: Callable[..., Awaitable[T]]) -> Callable[..., Awaitable[T]]:
+def _answering[T](handler: Callable[..., Awaitable[T]]) -> Callable[..., Awaitable[T]]:
     """Have a command's error reach the editor as it would any other client."""
 
     @functools.wraps(handler)

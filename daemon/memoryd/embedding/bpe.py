@@ -48,7 +48,7 @@ class Bpe:
         if at < len(self._hashes) and self._hashes[at] == key:
             return [self._hash_ids[at]]
         ids = [token for byte in word if (token := self._byte_ids[byte]) != _ABSENT]
-        ranks = list(map(self._rank, ids, ids[1:]))
+        ranks = list(map(self._rank, ids, ids[1:], strict=False))
         while ranks and (best := min(ranks)) != _NO_MERGE:
             at = ranks.index(best)
             ids[at : at + 2] = [self._merged[best]]

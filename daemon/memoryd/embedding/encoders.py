@@ -127,7 +127,7 @@ class ShippedEncoder:
 
     def encode(self, batch: Batch, run: Run) -> Floats:
         ids, present = _padded(batch)
-        known = {
+        known: dict[str, Any] = {
             "input_ids": ids,
             "attention_mask": present.astype(np.int64),
             "token_type_ids": np.zeros_like(ids),

@@ -1,7 +1,6 @@
 """Shares the processor between bulk work, which runs one unit on each core, and queries, which go first."""
 
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -24,7 +23,7 @@ _ALONE_AT_FIRST = 4
 
 class Lanes:
     def __init__(self) -> None:
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        cores = os.process_cpu_count() or 1
         self._lanes = min(cores, _MOST_LANES)
         # One lane always runs, so that a stream of queries cannot starve bulk work.
         self._lanes_beside_queries = max(1, min(self._lanes, cores - 1))

@@ -1,7 +1,5 @@
 """Gets a model ready in the background, and says how far along it is. Importing this loads no heavy library."""
 
-from __future__ import annotations
-
 import json
 import logging
 import os

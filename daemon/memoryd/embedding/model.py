@@ -29,7 +29,7 @@ class Model:
         self._lanes = Lanes()
 
     @classmethod
-    def load(cls, name: str, folder: Path, manifest: prepared.Manifest) -> "Model":
+    def load(cls, name: str, folder: Path, manifest: prepared.Manifest) -> Model:
         mean = np.load(folder / prepared.MEAN)
         model = cls(name, manifest.fingerprint, open_encoder(folder, manifest.shipped), mean)
         # The first run sets up what later ones reuse.

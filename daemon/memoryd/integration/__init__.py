@@ -8,6 +8,6 @@ def working_folder(named: str | None) -> str | None:
     try:
         folder = os.path.realpath(named or os.getcwd())
         folder.encode()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return None if folder == os.path.realpath(os.path.expanduser("~")) else folder

@@ -56,7 +56,7 @@ def _run(client: str) -> None:
             text = _ask(home, client, event)
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
-    except (_TimeIsUp, OSError, Unavailable, Storage, UnknownMethod):
+    except _TimeIsUp, OSError, Unavailable, Storage, UnknownMethod:
         _spool(home, event | {"clientId": client})
         raise
     if text:

@@ -18,7 +18,7 @@ class _Node(NamedTuple):
     value: Any
     start: int
     end: int
-    members: dict[str | int, "_Node"]
+    members: dict[str | int, _Node]
     lead: int = 0
     comma: int | None = None
 

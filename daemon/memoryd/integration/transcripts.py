@@ -1,19 +1,14 @@
 """Reads what was said in the transcripts of Claude Code and Codex. Lines of any other shape are passed over."""
 
 import json
-import sys
 from collections.abc import Iterator
+from compression import zstd
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from memoryd.integration.payloads import sendable
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _NOT_DIALOG = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
 _CODEX_ROLES = {
@@ -61,7 +56,7 @@ def _lines(path: Path, transcript: Transcript) -> Iterator[Any]:
         for line in file:
             try:
                 yield json.loads(line.decode("utf-8-sig", errors="replace"))
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 transcript.broken += bool(line.strip())
 
 
@@ -115,5 +110,5 @@ def _text(content: Any) -> str:
 def _time(line: Any) -> datetime | None:
     try:
         return datetime.fromisoformat(line["timestamp"]).astimezone(UTC)
-    except (LookupError, TypeError, ValueError, OverflowError):
+    except LookupError, TypeError, ValueError, OverflowError:
         return None

@@ -90,7 +90,7 @@ def _split(word: str) -> tuple[int, ...]:
     forms = [word]
     for piece in _SEPARATOR.split(word) if not word.lower().endswith("n't") else ():
         humps = _HUMP.split(piece)
-        forms += [piece, *humps, *map(str.__add__, humps, humps[1:])]
+        forms += [piece, *humps, *map(str.__add__, humps, humps[1:], strict=False)]
     return tuple({_term(form): None for form in forms if form})
 
 

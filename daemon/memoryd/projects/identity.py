@@ -123,6 +123,6 @@ def _git(top: Path, *arguments: str) -> str | None:
         done = subprocess.run(
             ["git", *arguments], cwd=top, env=environment, capture_output=True, timeout=_GIT_SECONDS, check=True
         )
-    except (OSError, subprocess.SubprocessError):
+    except OSError, subprocess.SubprocessError:
         return None
     return done.stdout.decode().strip()

@@ -5,7 +5,7 @@ The time taken is linear in the text. A text that has been redacted holds nothin
 
 from collections.abc import Iterator
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from memoryd.redaction import names, pairs, values
 from memoryd.redaction.patterns import patterns
@@ -13,7 +13,6 @@ from memoryd.redaction.values import MARK
 
 __all__ = ["MARK", "Secret", "find", "redact", "redact_json"]
 
-T = TypeVar("T")
 
 # Finding a run of one byte is many times quicker than finding a run of a class of characters.
 _WORD_BYTES = bytes(chr(byte).isalnum() or chr(byte) in "_-" for byte in range(256))
@@ -50,7 +49,7 @@ def redact(text: str) -> tuple[str, int]:
     return MARK.join([*pieces, text[position:]]), len(found)
 
 
-def redact_json(value: T) -> tuple[T, int]:
+def redact_json[T](value: T) -> tuple[T, int]:
     """A copy of a JSON value with all its strings redacted, and whatever lies under a key such as `password`."""
     count = 0
 

@@ -3,6 +3,7 @@
 import logging
 import threading
 from contextlib import suppress
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -109,10 +110,10 @@ class Backlog:
         chunks = [model.chunks(job.text) for job in jobs]
         texts = [text for each in chunks for text in each]
         batches = []
-        for start in range(0, len(texts), _BATCH):
+        for batch in batched(texts, _BATCH, strict=False):
             if self._closed.is_set():
                 return
-            batches.append(quantise(model.embed(texts[start : start + _BATCH])))
+            batches.append(quantise(model.embed(batch)))
         if batches:
             by_job = np.split(np.concatenate(batches), np.cumsum([len(each) for each in chunks])[:-1])
             with self._store.write(durable=False) as db:

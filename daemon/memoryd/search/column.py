@@ -1,17 +1,14 @@
 """Arrays that grow at their end without being copied each time."""
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-T = TypeVar("T", bound=np.generic)
-
 _UNKNOWN = -1
 
 
-class Column(Generic[T]):
+class Column[T: np.generic]:
     def __init__(self, dtype: type[T]) -> None:
         self._room: NDArray[T] = np.zeros(0, dtype)
         self.values: NDArray[T] = self._room

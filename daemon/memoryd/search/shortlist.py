@@ -49,7 +49,7 @@ class Search:
     passing: Mask
 
     @staticmethod
-    def of(index: Index, query: Query, meaning: Meaning | None, passing: Mask) -> "Search":
+    def of(index: Index, query: Query, meaning: Meaning | None, passing: Mask) -> Search:
         return Search(index, query, index.postings.match(query.terms), index.speakers.named(query), meaning, passing)
 
 

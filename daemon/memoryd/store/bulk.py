@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from itertools import batched
 
 import msgspec
 
@@ -91,8 +92,8 @@ def _carry(db: Db, source: int, id: str, target: int, new_id: str) -> int:
 
 def _each_row(db: Db, partition: int) -> Iterator[Stored]:
     rows = db.column("SELECT row FROM memories WHERE partition = ?", partition)
-    for start in range(0, len(rows), _PAGE):
-        yield from memories.fetch(db, partition, rows[start : start + _PAGE]).values()
+    for page in batched(rows, _PAGE, strict=False):
+        yield from memories.fetch(db, partition, page).values()
 
 
 def _follow_renames(db: Db, partition: int, moved: list[str], renamed: dict[str, str]) -> None:

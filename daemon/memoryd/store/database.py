@@ -253,7 +253,7 @@ class Store:
                 raise Damaged(self.path) from error
             cause = self._hindrance if isinstance(error, apsw.ReadOnlyError) and self._hindrance else error
             raise Storage(f"cannot write to the database {self.path}: {_CAUSES[type(cause)]}") from error
-        except (MemorydError, OSError):
+        except MemorydError, OSError:
             raise
         except Exception as error:
             if self._proves_damaged():

@@ -33,11 +33,11 @@ class Stored(NamedTuple):
     record: Record
 
     @staticmethod
-    def of(columns: Sequence[Any]) -> "Stored":
+    def of(columns: Sequence[Any]) -> Stored:
         row, id, access_count, accessed, worktree, body = columns
         try:
             record = decode(body)
-        except (msgspec.DecodeError, TypeError, UnicodeError):
+        except msgspec.DecodeError, TypeError, UnicodeError:
             # The decoder's own message may quote the record, and would reach the log.
             raise apsw.CorruptError(f"the record of row {row} is unreadable") from None
         return Stored(row, id, access_count, accessed and _EPOCH + accessed * _MICROSECOND, worktree, record)

@@ -66,7 +66,7 @@ def ended(entries: Iterable[Entry]) -> set[int]:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator["RemoteIndex"]:
+def opened(path: Path) -> Iterator[RemoteIndex]:
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
         path.touch(mode=0o600)

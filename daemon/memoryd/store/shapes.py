@@ -57,7 +57,7 @@ def fits(columns: Sequence[Column], row: Sequence[Any]) -> bool:
         for (_, types, is_required, read), value in zip(columns, row, strict=True):
             if is_required if value is None else not isinstance(value, types) or (read and read(value) is False):
                 return False
-    except (ValueError, msgspec.DecodeError):
+    except ValueError, msgspec.DecodeError:
         return False
     return True
 

@@ -46,7 +46,7 @@ class Schedule(Part):
             self.settings = msgspec.json.decode(self._path.read_bytes(), type=Sync)
         except FileNotFoundError:
             pass
-        except (OSError, msgspec.MsgspecError, UnicodeError):
+        except OSError, msgspec.MsgspecError, UnicodeError:
             log.error("%s cannot be read: run `memoryd sync setup` again", self._path)
 
     def start(self) -> None:

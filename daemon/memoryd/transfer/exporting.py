@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 
 import msgspec
@@ -55,9 +56,9 @@ def _lines_of(core: Core, scope: str, partition: int) -> Iterator[_Line]:
         links = project_links.describe(db, travelling.projects_of(db, partition) + [each.project for each in files])
     if name:
         yield DomainLine(memory_scope=scope, name=name)
-    for start in range(0, len(ids), _PAGE):
+    for some in batched(ids, _PAGE, strict=False):
         with core.store.read() as db:
-            page = [memories.get(db, partition, id) for id in ids[start : start + _PAGE]]
+            page = [memories.get(db, partition, id) for id in some]
         yield from (reading.present(core, scope, stored) for stored in page if stored)
     yield from links
     for file in files:

@@ -42,7 +42,7 @@ class Upstream(Part):
     @asynccontextmanager
     async def request(
         self, method: str, target: str, headers: Iterable[tuple[str, str]], body: object
-    ) -> AsyncIterator["aiohttp.ClientResponse"]:
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
         """`target` is the path below the base URL, with its query, already encoded. Leaving the block before the
         response has been read hangs up, which tells the upstream to stop."""
         self.require()
@@ -81,7 +81,7 @@ class Upstream(Part):
     def _host(self) -> str:
         return urlsplit(self.require()).netloc
 
-    async def _open(self) -> "aiohttp.ClientSession":
+    async def _open(self) -> aiohttp.ClientSession:
         await asyncio.to_thread(importlib.import_module, "aiohttp")
         import aiohttp
 
@@ -101,7 +101,7 @@ class Upstream(Part):
 
 
 @contextmanager
-def _failing_once_closed(response: "aiohttp.ClientResponse") -> Iterator[None]:
+def _failing_once_closed(response: aiohttp.ClientResponse) -> Iterator[None]:
     """aiohttp hangs up on a body with broken framing, but does not tell its reader, who would wait for ever."""
     import aiohttp
 

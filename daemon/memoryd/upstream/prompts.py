@@ -87,7 +87,7 @@ def read(body: bytes, format: Format) -> Prompt | None:
             if msgspec.json.decode(items[at], type=_Speaker).role == "user":
                 content = msgspec.json.decode(items[at])["content"]
                 return Prompt(format, fields, items, at, content) if isinstance(content, str | list) else None
-    except (msgspec.DecodeError, UnicodeError, RecursionError, KeyError):
+    except msgspec.DecodeError, UnicodeError, RecursionError, KeyError:
         pass
     return None
 

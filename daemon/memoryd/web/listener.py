@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from memoryd.core import Core, Part
 from memoryd.errors import Storage, Unavailable
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 ADDRESS = "127.0.0.1"
 _PORT_SETTING = "http_port"
@@ -142,7 +141,7 @@ class Listener(Part):
             f"set another `port` under [http] in {self.core.home.config} and run `memoryd stop`"
         )
 
-    async def _write(self, change: Callable[[Db], T]) -> T:
+    async def _write[T](self, change: Callable[[Db], T]) -> T:
         """Make a change, and store the port with it, so that no token is kept without its address."""
 
         def write(port: int) -> T:

@@ -31,7 +31,7 @@ async def serve(listener: Listener, link: socket.socket) -> web.AppRunner:
             return refusal(403, "bad_origin", "requests from other origins are refused")
         try:
             return await handler(request)
-        except (web.HTTPException, ConnectionError):
+        except web.HTTPException, ConnectionError:
             raise
         except Exception:
             log.exception("an HTTP request failed")

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import batched
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -62,15 +63,15 @@ def index(core: Core, key: int, top: Path, path: Path, wanted: dict[str, Record]
         elif old.record.line != record.line:
             shifts.append((old.row, record.line))
     changes += dict.fromkeys(before).items()
-    for start in range(0, len(shifts), _SHIFT_BATCH):
+    for moved in batched(shifts, _SHIFT_BATCH, strict=False):
         with core.store.write(durable=False) as db:
-            memories.shift(db, shifts[start : start + _SHIFT_BATCH])
-    for start in range(0, len(changes), _BATCH):
+            memories.shift(db, moved)
+    for batch in batched(changes, _BATCH, strict=False):
         with core.store.write(durable=False) as db:
             # Its partition may have been cleared or merged meanwhile.
             if (opened := project_files.get(db, key)) is None:
                 return
-            for id, changed in changes[start : start + _BATCH]:
+            for id, changed in batch:
                 if changed:
                     memories.put(db, opened.partition, id, changed, worktree=str(top))
                 elif stored := memories.get(db, opened.partition, id):

@@ -68,7 +68,7 @@ def _git(top: Path, *arguments: str, given: bytes = b"") -> str:
     command = ["git", "-c", "core.fsmonitor=false", *arguments]
     try:
         done = subprocess.run(command, input=given, cwd=top, env=environment, capture_output=True, timeout=_GIT_SECONDS)
-    except (OSError, subprocess.SubprocessError):
+    except OSError, subprocess.SubprocessError:
         return ""
     return os.fsdecode(done.stdout)
 

@@ -3,13 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TypeVar
 
 from memoryd import redaction
 from memoryd.core import Core
 from memoryd.document.escaping import unescape
-
-T = TypeVar("T")
 
 # A line that ends in a sign is not joined to the next, which may be another setting. Redaction judges that itself.
 _MARKUP = re.compile(
@@ -26,7 +23,7 @@ class Redactor:
         self.count = 0
         self._is_on = core.config.capture.redact_secrets
 
-    def __call__(self, value: T) -> T:
+    def __call__[T](self, value: T) -> T:
         if not self._is_on or value is None:
             return value
         clean, count = redaction.redact_json(value)

@@ -99,7 +99,7 @@ class _Shard(threading.Thread):
                 self._report(None)
 
 
-def _subscribe(folders: list[str], step: int) -> "RustNotify":
+def _subscribe(folders: list[str], step: int) -> RustNotify:
     """The public `watchfiles.watch` begins only once it is iterated, so nobody could tell from when a save is seen."""
     from watchfiles._rust_notify import RustNotify
 
@@ -108,7 +108,7 @@ def _subscribe(folders: list[str], step: int) -> "RustNotify":
 
     try:
         return subscribe()
-    except (FileNotFoundError, PermissionError):
+    except FileNotFoundError, PermissionError:
         return subscribe(lenient=True)
     except (OSError, RuntimeError) as error:
         log.warning("cannot watch %d folders, so they are polled: %s", len(folders), error)

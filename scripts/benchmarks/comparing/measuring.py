@@ -41,7 +41,7 @@ class Trial:
     folder: Path
     figures: Figures = field(default_factory=dict)
 
-    def attempt(self, step: Callable[["Trial"], None]) -> None:
+    def attempt(self, step: Callable[[Trial], None]) -> None:
         start, before = time.monotonic(), set(self.figures)
         signal.signal(signal.SIGALRM, _give_up)
         signal.alarm(_STEP_SECONDS)

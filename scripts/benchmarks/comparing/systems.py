@@ -55,7 +55,7 @@ class System(Protocol):
 class Program:
     """A child process that answers one JSON-RPC message a line."""
 
-    def __init__(self, child: "subprocess.Popen[bytes]", log: Path) -> None:
+    def __init__(self, child: subprocess.Popen[bytes], log: Path) -> None:
         assert child.stdin and child.stdout
         self.pid, self._input, self._output, self._log = child.pid, child.stdin, child.stdout, log
         self._calls = 0

@@ -22,9 +22,9 @@ class Leaf(Params, tag="leaf"):
 
 
 class Branch(Params, tag="branch"):
-    left: "Leaf | Branch"
-    more: "list[Branch]" = []
-    next: "Branch | None" = None
+    left: Leaf | Branch
+    more: list[Branch] = []
+    next: Branch | None = None
 
 
 class Point(NamedTuple):

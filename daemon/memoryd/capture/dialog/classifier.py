@@ -53,7 +53,8 @@ class Classifier:
 
     def _scores(self, weights: Floats, sentence: Sentence, role: Role) -> Floats:
         known = {self.rows[name]: value for name, value in features(sentence, role).items() if name in self.rows}
-        return np.array(list(known.values()), dtype=np.float32) @ weights[list(known)]
+        scores: Floats = np.array(list(known.values()), dtype=np.float32) @ weights[list(known)]
+        return scores
 
 
 @cache

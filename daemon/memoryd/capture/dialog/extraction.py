@@ -1,7 +1,5 @@
 """Turns a message into candidate memories: rules rule out, the classifier judges, and the context adjusts."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import dataclass, replace

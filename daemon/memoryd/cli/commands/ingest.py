@@ -51,7 +51,7 @@ def _paths(arguments: Arguments) -> list[Path]:
     return [found for path in named or usual if path.exists() for found in transcripts.find(path)]
 
 
-def _read(paths: list[Path], draw: Draw) -> tuple[list["Message"], list[str]]:
+def _read(paths: list[Path], draw: Draw) -> tuple[list[Message], list[str]]:
     from memoryd.integration import transcripts
 
     messages, problems = [], []
@@ -66,7 +66,7 @@ def _read(paths: list[Path], draw: Draw) -> tuple[list["Message"], list[str]]:
     return messages, problems
 
 
-def _capture(messages: list["Message"], scope: str | None, draw: Draw, problems: list[str]) -> dict[str, int]:
+def _capture(messages: list[Message], scope: str | None, draw: Draw, problems: list[str]) -> dict[str, int]:
     """Oldest first, so that a later rule can replace an earlier one. Returns the new memories of each partition."""
     created: dict[str, int] = {}
     with Client() as client:

@@ -167,7 +167,7 @@ def _time(typed: str | None, time_of_day: str) -> str | None:
         return None
     try:
         return datetime.fromisoformat(typed if ":" in typed else f"{typed}T{time_of_day}").astimezone().isoformat()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise BadParams(f"{typed} is not a date such as 2025-03-31, or a time such as 2025-03-31T14:00") from None
 
 
