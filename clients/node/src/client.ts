@@ -109,6 +109,10 @@ export class Client extends EventEmitter<ClientEvents> {
     return this.#keeper.close();
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
   #notify(method: string, params: any): void {
     if (method === "$/progress") this.#progress.get(params.token)?.(params.value);
     this.emit("notification", method, params);

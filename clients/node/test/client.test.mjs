@@ -83,6 +83,15 @@ test("calls", PATIENCE, async (t) => {
   });
 });
 
+test("`await using` closes a client", PATIENCE, async (t) => {
+  const client = scratchDaemon(t).client();
+  {
+    await using held = client;
+    await held.connect();
+  }
+  await assert.rejects(client.call("agent_memory_stats"), { kind: "closed" });
+});
+
 test("bad options are named", async () => {
   assert.equal(new Client({ home: "/base", appId: "com.example.notes" }).home, "/base/apps/com.example.notes");
   for (const appId of ["", ".", "..", "../x", "a/b", "/x", "a\\b", "a\n", "x".repeat(129), null]) {
