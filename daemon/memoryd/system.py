@@ -120,6 +120,15 @@ def try_lock(path: Path) -> int | None:
     return descriptor
 
 
+def exists(path: Path) -> bool:
+    """Unlike `Path.exists`, this raises where it cannot tell, so that a file out of reach is not taken for gone."""
+    try:
+        path.stat()
+    except FileNotFoundError, NotADirectoryError:
+        return False
+    return True
+
+
 def sync_to_disk(path: Path) -> None:
     """Make a file's bytes, or a folder's names, durable."""
     descriptor = os.open(path, os.O_RDONLY)

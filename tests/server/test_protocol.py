@@ -58,6 +58,7 @@ def test_a_memory_looks_like_this(link):
 
 
 INDEX, SEARCH = "agent_memory_index", "agent_memory_search"
+ENDLESS = b"[" * 400_000 + b"]" * 400_000
 BAD_MESSAGES = {
     "not JSON": (b"{oops", None, -32700, "not JSON"),
     "not UTF-8": (b'{"jsonrpc":"2.0","id":7,"method":"\xff"}', None, -32700, "UTF-8"),
@@ -89,7 +90,7 @@ BAD_MESSAGES = {
     "no limit": (request(SEARCH, b'{"query":"x","limit":0}'), 7, -32602, "limit"),
     "relative root": (request(SEARCH, b'{"query":"x","root":"here"}'), 7, -32602, "root"),
     "bad cursor": (request("agent_memory_list", b'{"cursor":"x"}'), 7, -32602, "cursor"),
-    "endless nesting": (request(INDEX, b"[" * 100_000 + b"]" * 100_000), 7, -32803, "nested"),
+    "endless nesting": (request(INDEX, b'{"content":"x","metadata":{"a":%b}}' % ENDLESS), 7, -32803, "nested"),
 }
 
 

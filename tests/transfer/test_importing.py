@@ -194,3 +194,10 @@ def test_no_text_of_a_note_is_dropped(wire, tmp_path, note, content):
     (tmp_path / "note.md").write_text(note)
     wire.call("agent_memory_import", path=str(tmp_path / "note.md"), memoryScope=wire.scope)
     assert wire.contents() == [content]
+
+
+def test_a_note_that_is_out_of_reach_is_reported(wire, tmp_path):
+    (tmp_path / "tea.md").write_text("Green tea steeps for two minutes.")
+    (tmp_path / "loop.md").symlink_to(tmp_path / "loop.md")
+    result = wire.call("agent_memory_import", path=str(tmp_path))
+    assert (result["created"], [each["file"] for each in result["skipped"]]) == (1, ["loop.md"])

@@ -4,7 +4,7 @@ import pytest
 
 from memoryd.config import Config
 from memoryd.core import Core
-from memoryd.errors import Conflict
+from memoryd.errors import Conflict, Storage
 from memoryd.home import Home
 from memoryd.store.database import Store
 from memoryd.workspaces import transferring
@@ -43,3 +43,12 @@ async def test_a_wrapped_secret_stays_out_of_a_file_that_is_brought_in(core, bri
     await asyncio.to_thread(bring, core, "user:a", "novel", "- The staging password is\n  Zq8Lm2Np4Rv1 until March\n")
     (file,) = transferring.files_of(core, "user:a")
     assert file.read().text == "- The staging password is\n  [REDACTED] until March\n"
+
+
+async def test_a_file_that_is_out_of_reach_is_not_taken_for_gone(core):
+    await asyncio.to_thread(transferring.write, core, "user:a", "novel", "- First\n")
+    (file,) = transferring.files_of(core, "user:a")
+    file.path.unlink()
+    file.path.symlink_to(file.path)
+    with pytest.raises(Storage, match="cannot reach the workspace file"):
+        transferring.files_of(core, "user:a")

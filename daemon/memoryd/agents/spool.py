@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from memoryd import system
 from memoryd.agents import hooks
 from memoryd.client import spooling
 from memoryd.core import Core, Part
@@ -61,7 +62,7 @@ class Spool(Part):
         if kept:
             with self.core.store.write() as db:
                 # The partition was cleared while the event was being read.
-                if not path.exists():
+                if not system.exists(path):
                     place = places.resolve(self.core.store, Caller(), Placed(memory_scope=kept[0].memory_scope))
                     for memory in kept:
                         writing.erase(self.core, db, place, memory.id)

@@ -11,10 +11,8 @@ from typing import NamedTuple
 from memoryd import config, drafts, system
 from memoryd.errors import BadParams, Storage
 from memoryd.home import Home
-from memoryd.store import journal, migrations, salvage, snapshots
+from memoryd.store import journal, migrations, project_files, salvage, snapshots
 from memoryd.store.database import DAMAGE, Damaged
-
-_WORKSPACE = "*-" + "[0-9a-f]" * 12
 
 
 class Replaced(NamedTuple):
@@ -42,7 +40,7 @@ def heal(home: Home) -> bool:
 
 def restore(home: Home, backup: Path) -> Replaced:
     """Go back to a backup that `memoryd backup` wrote."""
-    if not backup.is_file():
+    if not (system.exists(backup) and backup.is_file()):
         raise BadParams(f"there is no file {backup}")
     folder = home.path / Path(config.load(home.config).projects.workspaces).expanduser()
     with _draft(home) as draft:
@@ -52,12 +50,12 @@ def restore(home: Home, backup: Path) -> Replaced:
         if any(os.path.isabs(name) or ".." in Path(name).parts for name, _ in files):
             raise BadParams(f"the backup {backup} names a file outside the workspaces")
         kept = _swap(home, draft, keep=True)
-        for old in list(folder.glob(_WORKSPACE)) if kept and folder.is_relative_to(home.path) else ():
+        for old in list(folder.glob(project_files.WORKSPACE_GLOB)) if kept and folder.is_relative_to(home.path) else ():
             shutil.move(old, str(kept))
         for name, content in files:
             path = folder / name
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if kept and path.exists():
+            if kept and system.exists(path):
                 (kept / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(path, kept / name)
             path.touch(mode=0o600)
@@ -77,12 +75,12 @@ def set_aside(home: Home) -> list[Path]:
 
 
 def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
+    return path.stat().st_size if system.exists(path) else 0
 
 
 def _salvage(home: Home, draft: Path) -> salvage.Salvaged:
     with suppress(*DAMAGE):
-        migrations.refuse_newer(home.database if home.database.exists() else None)
+        migrations.refuse_newer(home.database if system.exists(home.database) else None)
     return salvage.rebuild(home.database, home.backup, draft)
 
 
@@ -99,7 +97,7 @@ def _swap(home: Home, draft: Path, *, keep: bool) -> Path | None:
     """The database goes before its WAL, so a crash in between leaves no database, which stops the daemon, and never
     one with another's WAL."""
     system.sync_to_disk(draft)
-    old = [path for suffix in ("", "-wal", "-shm") if (path := Path(f"{home.database}{suffix}")).exists()]
+    old = [path for suffix in ("", "-wal", "-shm") if system.exists(path := Path(f"{home.database}{suffix}"))]
     kept = home.path / f"replaced-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
     kept.mkdir(mode=0o700)
     for path in old:

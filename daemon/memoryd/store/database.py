@@ -13,6 +13,7 @@ from typing import Any
 
 import apsw
 
+from memoryd import system
 from memoryd.errors import MemorydError, Storage
 from memoryd.store import migrations
 
@@ -212,7 +213,7 @@ class Store:
             self._hindrance = error
             # SQLite reads a WAL database without making files beside it only if it is told that nothing changes.
             wal = Path(f"{self.path}-wal")
-            self._uri += "?mode=ro" if wal.exists() and wal.stat().st_size else "?mode=ro&immutable=1"
+            self._uri += "?mode=ro" if system.exists(wal) and wal.stat().st_size else "?mode=ro&immutable=1"
             self._writer = self._connect()
             if self._writer.pragma("user_version") != migrations.latest():
                 raise

@@ -1,12 +1,16 @@
 """Which memory files each partition has opened, and the rows that hold their text for search."""
 
 import os
+import re
+import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from memoryd.store import memories
 from memoryd.store.database import Db
 from memoryd.store.memories import Stored, as_json
+
+WORKSPACE_GLOB = "*-" + "[0-9a-f]" * 12
 
 _SELECT = "SELECT key, partition, project, folder, is_open FROM project_files"
 _WITH_PREFIX = "partition = ?1 AND id >= ?2 AND id < ?2 || '~' AND worktree IS NOT NULL"
@@ -29,6 +33,11 @@ class Opened(NamedTuple):
     def prefix(self) -> str:
         """How the ids of its passages start."""
         return f"file:{self.key}:"
+
+
+def new_workspace_name(project: str) -> str:
+    """The random part keeps partitions apart, and ids that differ only in letter case."""
+    return f"{re.sub(r'[^a-zA-Z0-9_]+', '-', project)[:48].strip('-') or 'project'}-{secrets.token_hex(6)}"
 
 
 def get(db: Db, key: int) -> Opened | None:

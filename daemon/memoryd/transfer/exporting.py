@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from memoryd import drafts
+from memoryd import drafts, system
 from memoryd.core import Core
 from memoryd.errors import BadParams, Conflict, Forbidden, Storage
 from memoryd.memories import reading
@@ -81,7 +81,7 @@ def _as_json(line: _Line) -> bytes:
 def _destination(core: Core, given: str) -> Path:
     path = Path(os.path.realpath(given))
     try:
-        is_other = path.exists() and not path.is_file()
+        is_other = system.exists(path) and not path.is_file()
     except OSError as error:
         raise Storage(f"cannot write {path}: {error.strerror}") from error
     if given.endswith(os.sep) or is_other:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from memoryd import system
 from memoryd.capture.mirroring import Mirroring
 from memoryd.core import Core
 from memoryd.errors import BadParams, Conflict, Limit, NotFound, Storage
@@ -132,7 +133,7 @@ class _Importer:
 def _read(params: TransferParams) -> Iterator[Item]:
     path = Path(os.path.realpath(params.path))
     try:
-        if not path.exists():
+        if not system.exists(path):
             raise NotFound(f"there is no file or folder {params.path}")
         if lines.format_of(params) == "markdown" and (path.is_file() or path.is_dir()):
             from memoryd.transfer import notes

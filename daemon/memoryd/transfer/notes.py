@@ -33,19 +33,24 @@ class _Block(NamedTuple):
 
 
 def read(top: Path) -> Iterator[Item]:
-    paths = list(_notes_in(top)) if top.is_dir() else [top]
+    faults: list[OSError] = []
+    paths = list(_notes_in(top, faults)) if top.is_dir() else [top]
+    for fault in faults:
+        yield Item(1, f"it cannot be read: {fault.strerror}", 0, _printable(Path(fault.filename).relative_to(top)))
     for index, path in enumerate(paths):
         name = _printable(path.relative_to(top) if path != top else path.name)
         for number, value in _read_note(path, name):
             yield Item(number, value, index / len(paths), name)
 
 
-def _notes_in(top: Path) -> Iterator[Path]:
+def _notes_in(top: Path, faults: list[OSError]) -> Iterator[Path]:
     """Hidden folders hold an editor's settings and its trash."""
-    for folder, folders, names in os.walk(top):
+    for folder, folders, names in top.walk(on_error=faults.append):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
-        paths = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in lines.MARKDOWN_SUFFIXES and path.is_file())
+        paths = (folder / name for name in sorted(names) if not name.startswith("."))
+        notes = (path for path in paths if path.suffix.lower() in lines.MARKDOWN_SUFFIXES)
+        # One that is out of reach goes along, so that it is reported.
+        yield from (path for path in notes if path.is_file() or not path.exists())
 
 
 def _read_note(path: Path, name: str) -> Iterator[tuple[int, MemoryLine | str]]:

@@ -1,8 +1,6 @@
 """Finds the memory file that a place means, and holds a confined caller to its roots. Nothing here opens a project."""
 
 import os
-import re
-import secrets
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -78,11 +76,6 @@ def top_of(core: Core, folder: str) -> Path:
 def workspaces_folder(core: Core) -> Path:
     named = core.config.projects.workspaces if core.store.path else "workspaces"
     return (core.files / Path(named).expanduser()).resolve()
-
-
-def new_workspace_name(project: str) -> str:
-    """The random part keeps partitions apart, and ids that differ only in letter case."""
-    return f"{re.sub(r'[^a-zA-Z0-9_]+', '-', project)[:48].strip('-') or 'project'}-{secrets.token_hex(6)}"
 
 
 def may_reach(caller: Caller, opened: Opened) -> bool:

@@ -90,7 +90,7 @@ class Workspaces(Part):
             with self.core.store.write() as db:
                 partition = place.partition or partitions.ensure(db, place.scope)
                 known = _held(db, partition, place, folder)
-                folder = known.folder if known else folder or locating.new_workspace_name(place.projects[0])
+                folder = known.folder if known else folder or project_files.new_workspace_name(place.projects[0])
                 opened = project_files.hold(db, partition, place.projects[0], folder)
         with self.locked(opened) as tree:
             self._closing.pop(opened.key, None)
@@ -257,7 +257,7 @@ class Workspaces(Part):
                 with heir.lock:
                     system.make_private_folder(heir.top)
                     document.edit(heir.location.path, lambda text: document.merge(text, file.text), within=heir.top)
-            if tree.top.exists():
+            if system.exists(tree.top):
                 shutil.rmtree(tree.top)
 
 

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from memoryd import document
+from memoryd import document, system
 from memoryd.core import Core
+from memoryd.errors import Storage
 from memoryd.scopes.places import Place
 from memoryd.store import partitions, project_files, projects
 from memoryd.workspaces import locating
@@ -29,7 +30,10 @@ def files_of(core: Core, scope: str) -> list[WorkspaceFile]:
     with core.store.read() as db:
         held = project_files.of_partition(db, partitions.find(db, scope))
     own = [(each.project, locating.location_of(core, each.folder).path) for each in held if each.is_workspace]
-    return [WorkspaceFile(project, path) for project, path in own if path.exists()]
+    try:
+        return [WorkspaceFile(project, path) for project, path in own if system.exists(path)]
+    except OSError as error:
+        raise Storage(f"cannot reach the workspace file {error.filename}: {error.strerror}") from error
 
 
 def write(core: Core, scope: str, project: str, text: str, revision: str | None = None) -> str:

@@ -47,7 +47,7 @@ def _restore(arguments: Arguments) -> None:
     from memoryd.backups import replacing
 
     home = Home()
-    if home.database.exists() and not (arguments.yes or asking.agrees(f"Replace the store in {home.path}?")):
+    if system.exists(home.database) and not (arguments.yes or asking.agrees(f"Replace the store in {home.path}?")):
         raise MemorydError("nothing was restored; pass --yes to restore without being asked")
     with without_daemon(home):
         count, kept = replacing.restore(home, Path(arguments.file))

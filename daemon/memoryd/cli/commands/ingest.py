@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from memoryd import system
 from memoryd.cli import asking, output
 from memoryd.cli.parsing import Arguments, Commands
 from memoryd.client import Client
@@ -44,11 +45,11 @@ def _paths(arguments: Arguments) -> list[Path]:
     from memoryd.integration import transcripts
 
     named = [Path(path) for path in arguments.paths]
-    if missing := [path for path in named if not path.exists()]:
+    if missing := [path for path in named if not system.exists(path)]:
         raise NotFound(f"there is no file or folder {missing[0]}")
     homes = {"claude-code": programs.claude_home() / "projects", "codex": programs.codex_home() / "sessions"}
     usual = [path for name, path in homes.items() if arguments.program in (None, name)]
-    return [found for path in named or usual if path.exists() for found in transcripts.find(path)]
+    return [found for path in named or usual if system.exists(path) for found in transcripts.find(path)]
 
 
 def _read(paths: list[Path], draw: Draw) -> tuple[list[Message], list[str]]:
