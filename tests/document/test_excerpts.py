@@ -14,7 +14,7 @@ def test_passages_have_their_headings_and_lines():
         ("Be quick", 13),
         ("Then rest.", 15),
     ]
-    assert found[0].headings == ["Guide", "Build"]
+    assert found[0].title == "Build"
     assert found[1].id == entries(parse(GUIDE))[0].id
 
 

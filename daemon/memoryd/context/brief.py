@@ -99,11 +99,12 @@ def _from_file(core: Core, caller: Caller, place: Place) -> list[list[Note]]:
 
 def _notes_in(core: Core, path: str, file: document.File) -> list[list[Note]]:
     """The workflow's steps, unfinished ones first, and the entries of preferences and of protected sections."""
-    parsed = document.parse(Redactor(core).whole_file(file.text), file.updated_at)
+    layout = document.Layout(Redactor(core).whole_file(file.text))
+    parsed, frames = document.parse(layout, file.updated_at), document.frames(layout)
 
     def note(text: str, timestamp: str | None, id: str | None, line: int) -> Note:
         time = timestamp or parsed.updated_at
-        return Note(text, datetime.fromisoformat(time) if time else None, id, path, line)
+        return Note(text, datetime.fromisoformat(time) if time else None, id, path, line, frame=frames.get(line, ""))
 
     steps = sorted(parsed.workflow, key=lambda step: step.status in ("completed", "skipped"))
     sections = [each for each in parsed.sections if each.kind == "preferences" or each.protected]

@@ -53,9 +53,9 @@ def candidates(core: Core, caller: Caller, place: Place, query: str) -> list[Not
 def present(core: Core, notes: Iterable[Note], max_tokens: int) -> tuple[str, list[Note]]:
     """The block, and the notes that fit into it, which count as accessed. No text comes twice."""
     left = max_tokens - estimate_tokens(fence.enclose([]))
-    distinct: dict[str, Note] = {}
+    distinct: dict[tuple[str, str], Note] = {}
     for note in notes:
-        distinct.setdefault(note.content, note)
+        distinct.setdefault((note.frame, note.content), note)
     # One long text must not crowd out all the others, and only the best is ever cut down to the room that is left.
     share = left - 1 if len(distinct) == 1 else min(left - 1, max_tokens // 2)
     given, lines = [], []

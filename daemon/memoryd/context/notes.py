@@ -8,7 +8,8 @@ from memoryd.store.memories import Stored, text_of
 
 
 class Note(NamedTuple):
-    """`path` and `line` locate a file's text. `stored` is set if the note is a row of the store."""
+    """`path` and `line` locate a file's text. `stored` is set if the note is a row of the store. `frame` is what
+    the text stands under in its file."""
 
     text: str
     date: datetime | None
@@ -16,6 +17,7 @@ class Note(NamedTuple):
     path: str | None = None
     line: int | None = None
     stored: Stored | None = None
+    frame: str = ""
 
     @staticmethod
     def of(stored: Stored) -> Note:
@@ -28,4 +30,5 @@ class Note(NamedTuple):
         return " ".join((self.stored.record.content if self.stored else self.text).split())
 
     def as_item(self) -> str:
-        return fence.item([self.date.date().isoformat()] if self.date else [], self.text)
+        text = f"{self.frame}: {self.text}" if self.frame else self.text
+        return fence.item([self.date.date().isoformat()] if self.date else [], text)

@@ -8,6 +8,7 @@ from memoryd.document.diagnostics import Diagnostic, Fix, diagnose
 from memoryd.document.entries import append_entry, find_entry, prune, remove_entry, update_entry
 from memoryd.document.excerpts import Passage, passages, summary
 from memoryd.document.files import MAX_BYTES, File, edit, missing, read, resolve
+from memoryd.document.frames import frames
 from memoryd.document.layout import Layout
 from memoryd.document.managed import init, record_params
 from memoryd.document.merging import merge, replace
@@ -55,6 +56,7 @@ __all__ = [
     "edit",
     "find_entry",
     "folds",
+    "frames",
     "init",
     "managed_headings",
     "merge",

@@ -4,21 +4,23 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import msgspec
 
 from memoryd.document import words
 from memoryd.document.blocks import Block
 from memoryd.document.escaping import escape, escape_block, escape_heading, unescape
+from memoryd.document.frames import frames, headings, joined, lists
 from memoryd.document.items import read_item, unwrap, write_field
 from memoryd.document.layout import Layout, Part, digest, numbered
-from memoryd.document.model import Entry, Kind, Section
+from memoryd.document.model import Entry, Kind
 from memoryd.document.reading import parse
 from memoryd.tokens import clip_to_tokens, estimate_tokens
 
 _PASSAGE_LENGTH = 1000
 _PIECE = re.compile(r".{1,1000}\Z|.{300,999}(?:\n|[.!?] |[。！？])|.{300,999}\s|.{1,1000}", re.DOTALL)
-_LONGEST_HEADING = 200
 _FENCE = re.compile(r" {0,3}(?:`{3,}|~{3,})")
 
 
@@ -26,7 +28,8 @@ class Passage(msgspec.Struct, rename="camel"):
     """A searchable piece of a document. Its id changes only with its text or its heading's."""
 
     id: str
-    headings: list[str]
+    title: str
+    """The headings above it, and the lead-in of its list."""
     kind: Kind
     text: str
     line: int
@@ -42,11 +45,12 @@ def passages(text: str | Layout) -> list[Passage]:
     found = []
     seen: Counter[str] = Counter()
     for part in layout.parts:
-        key, path = part.key, [name[:_LONGEST_HEADING] for name in part.path]
+        key, path = part.key, headings(layout, part) or [part.name]
+        lead_ins = {item.start: lead_in for item, _, lead_in in lists(layout, part)}
         for start, end in _groups(layout, part):
             entry = entries.get(start)
             whole = entry.content if entry else "\n".join(layout.lines[start:end])
-            line = start + 1
+            line, title = start + 1, joined(*path, lead_ins.get(start, ""))
             for index, piece in enumerate(_PIECE.findall(whole)):
                 if entry and not index:
                     passage_id = entry.id
@@ -56,7 +60,7 @@ def passages(text: str | Layout) -> list[Passage]:
                     passage_id = numbered(base, seen[base])
                 last = min(end, line + piece.rstrip().count("\n")) if piece != whole else end
                 if any(map(str.isalnum, piece)) or (entry and not index):
-                    found.append(Passage(passage_id, path, part.kind, piece.strip(), line, last, entry))
+                    found.append(Passage(passage_id, title, part.kind, piece.strip(), line, last, entry))
                 line = min(end, line + piece.count("\n"))
     return found
 
@@ -112,29 +116,30 @@ def _summary_groups(layout: Layout) -> list[tuple[int, str, list[str]]]:
     names = {kind: f"## {each[0]}" for kind, each in words.languages()[document.language].headings.items()}
     labels = words.status_labels(document.language)
     latest = document.params[-1].params if document.params else {}
-    prose: dict[tuple[str, ...], list[str]] = {}
+    entries, framed = {each.block.start: each.entry for each in layout.entries}, frames(layout)
+    listed: list[tuple[int, str, list[str]]] = []
+    prose: dict[str, list[str]] = {}
     for part in layout.parts:
-        if part.kind in ("custom", "preferences", "choices"):
-            for block in part.blocks:
-                if shown := _shown(layout, block, document.description):
-                    prose.setdefault(tuple(part.path), []).append(shown + "\n")
-
-    def listed(section: Section) -> tuple[int, str, list[str]]:
-        first = section.protected or section.kind in ("preferences", "choices")
-        bullets = [_bullet(layout, each) for each in section.entries]
-        return 1 if first else 3, f"## {escape_heading(section.name)}", bullets
-
+        path, items = headings(layout, part) or [part.name], list(lists(layout, part))
+        rank = 1 if part.protected or part.kind in ("preferences", "choices") else 3
+        for lead_in, group in groupby(items if part.kind != "info" else (), itemgetter(2)):
+            bullets = [_bullet(layout, entries[item.start]) for item, *_ in group if item.start in entries]
+            listed.append((rank, f"## {escape_heading(joined(*path, lead_in))}", bullets))
+        said = {above.start: lead_in for _, above, lead_in in items if above}
+        for block in part.blocks if part.kind in ("custom", "preferences", "choices") else ():
+            shown = _shown(layout, block, document.description)
+            if shown and shown.replace("**", "").strip(" _:：。") != said.get(block.start):
+                prose.setdefault(joined(*path), []).append(shown + "\n")
+    steps = ((" / ".join(filter(None, [framed.get(each.line), each.step])), each.status) for each in document.workflow)
+    states = [f"- {escape_block(name)}: {labels[status]}" for name, status in steps]
     return [
         (0, "", [f"# {escape_heading(document.title)}"] * bool(document.title)),
         (2, "", [escape_block(document.description)] * bool(document.description)),
         (2, names["info"], [f"- {write_field(*field)}" for field in document.info.items()]),
-        *(listed(section) for section in document.sections if section.kind != "info"),
-        (1, names["workflow"], [f"- {escape_block(step.step)}: {labels[step.status]}" for step in document.workflow]),
+        *listed,
+        (1, names["workflow"], states),
         (2, names["params"], [f"- {write_field(*field)}" for field in latest.items()]),
-        *(
-            (4, f"## {escape_heading(path[-1][:_LONGEST_HEADING])}" if path else "", lines)
-            for path, lines in prose.items()
-        ),
+        *((4, f"## {escape_heading(path)}" if path else "", lines) for path, lines in prose.items()),
     ]
 
 

@@ -53,10 +53,6 @@ class Part:
         """What the same part has in another version of the text."""
         return f"{self.key if self.parent else ''} {self.taken_at}"
 
-    @property
-    def path(self) -> list[str]:
-        return [*self.parent.path, self.name] if self.parent else []
-
 
 @dataclass
 class Placed:

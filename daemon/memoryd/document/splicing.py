@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from memoryd.document.blocks import Block, split_lines
+from memoryd.document.frames import limits, lists
 from memoryd.document.items import MARKER
 from memoryd.document.layout import Layout, Part
 from memoryd.document.model import Span, TextEdit
@@ -44,9 +45,13 @@ def append_blocks(layout: Layout, lines: list[str]) -> TextEdit:
 
 
 def append_items(layout: Layout, part: Part, items: list[str]) -> TextEdit:
-    """Continues the last list of a part with its own kind of bullet, or starts a list."""
-    last = next((block for block in reversed(part.blocks) if block.kind == "item"), None)
+    """Continues the last list of a part with its own kind of bullet, or starts a list. A list under a lead-in such as
+    "Never do this:" is passed over."""
+    listed = list(lists(layout, part))
+    last = next((item for item, _, lead_in in reversed(listed) if not limits(lead_in)), None)
     anchor = last or last_block(part)
+    if not last and listed and (above := listed[0][1]):
+        anchor = [part.heading, *part.blocks][part.blocks.index(above)]
     gap = bullet_gap(layout, anchor)
     marker = MARKER.match(layout.lines[last.start]) if last else None
     if not marker:

@@ -1,5 +1,7 @@
 """The edits that keep the workflow table: finding the row that a caller means, and setting its status and time."""
 
+import re
+
 from memoryd.document import words
 from memoryd.document.entries import require_text
 from memoryd.document.escaping import Hidden, escape, split_hidden, write_hidden
@@ -9,6 +11,8 @@ from memoryd.document.splicing import append_blocks, apply_edits, insert_after, 
 from memoryd.document.tables import Row, Table
 from memoryd.document.times import now, read_time, write_time
 from memoryd.errors import BadParams, Conflict
+
+_LINK = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 
 
 def update_workflow(text: str | Layout, step: str, status: Status, timestamp: str | None = None) -> Change:
@@ -44,7 +48,7 @@ def write_step(layout: Layout, place: Row | Table | None, step: str, status: Sta
 
 
 def step_key(step: str) -> str:
-    return words.plain(step.strip("*_` "))
+    return words.plain(_LINK.sub(r"\1", step).strip("*_` "))
 
 
 def step_blocks(layout: Layout) -> set[int]:

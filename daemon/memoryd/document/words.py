@@ -40,6 +40,7 @@ class Language(msgspec.Struct, forbid_unknown_fields=True):
     afternoon: list[str]
     after_subject: str
     hypothetical: str
+    limiting: str
     categories: list[str]
     headings: dict[Kind, list[str]]
     columns: dict[Column, list[str]]

@@ -30,7 +30,7 @@ def records(core: Core, path: Path, file: document.File) -> dict[str, Record]:
         found[passage.id] = Record(
             content=passage.text,
             level="project",
-            title=passage.headings[-1] if passage.headings else None,
+            title=passage.title or None,
             category=entry.category if entry else None,
             source="file",
             path=str(path),
