@@ -35,6 +35,26 @@ SECRETS = [
     ("redis://:@@@cache", "p@ssw0rd"),
     ("amqp://bob:@@@queue/jobs", "pa/ss"),
     ("DB_PASSWORD=@@ make run", "swordfish"),
+    *(
+        (text, RANDOM[:16])
+        for text in (
+            'password: Optional[str] = "@@"',
+            'api_key: str | None = "@@"',
+            'let password: &str = "@@";',
+            'var password string = "@@"',
+            'char password[] = "@@";',
+            'api_key=SecretStr("@@")',
+            'let password = String::from("@@");',
+            'conn.setPassword("@@")',
+            'const key = process.env.API_KEY || "@@"',
+            'os.getenv("API_KEY") or "@@"',
+            "root:@@@tcp(127.0.0.1:3306)/db",
+            "sqlplus scott/@@@orcl",
+            "gh secret set API_KEY --body @@",
+            "password: &pw @@",
+            "password: !!str @@",
+        )
+    ),
     ("export GITHUB_TOKEN=@@", "abcdefgh"),
     ("AWS_SECRET_ACCESS_KEY=@@", "wJ/" + RANDOM[:37]),
     ('password = "@@"', "correct horse battery"),

@@ -9,12 +9,16 @@ from typing import Any
 _LANGUAGES = ("en", "zh")
 _SPACE = r"[ \t\xa0\u3000]"
 _CLOSE = r"""(?:\\?["'`]|\*\*)?"""
+_TYPE = r"""(?::\ ?[&\w][\w\[\]<>|.?&' ]{0,40}?|\ string|\[\d{0,4}\])(?=\ ?=\ ?(?:["'`]|secret|string))"""
+# A YAML anchor or tag, or a call that only wraps a literal.
+_WRAPPER = r"""(?:(?:&[\w-]{1,32}|!!str)\ (?=\S)
+    | (?:new\ )?(?:secret(?:str|string|bytes)?|string)(?:::(?:from|new))?\((?=["']))"""
 # The name may be one field's value and the secret the next one's, as in Kubernetes and XML.
-_ASSIGNS = rf"""(?x: {_CLOSE} (?: \]? (?::\ ?(?:str|string))? | (?:(?<=["']),?|\r?\n)\s{{0,40}}+["']?value["']?
+_ASSIGNS = rf"""(?x: {_CLOSE} (?: \]? (?::\ ?(?:str|string)|{_TYPE})? | (?:(?<=["']),?|\r?\n)\s{{0,40}}+["']?value["']?
                                | (?P<aside>\ ?[(（][^()（）\n]{{1,32}}[)）](?:\*\*)?) )
-    {_SPACE}{{0,24}}+ (?P<sign>[:?]=|=>|[=＝](?!=)|:(?!:)|：) (?:\*\*(?=\s))? {_SPACE}{{0,24}}+
+    {_SPACE}{{0,24}}+ (?P<sign>[:?]=|=>|[=＝](?!=)|:(?!:)|：) (?:\*\*(?=\s))? {_SPACE}{{0,24}}+ {_WRAPPER}?+
     (?P<below> (?:[|>][+-]?|[(\\])? \r?\n {_SPACE}{{0,40}}+ )? )"""
-_MARKUP = rf"""(?x: (?P<cell> {_CLOSE}\ {{0,64}}+\|\ {{0,64}}+ ) | (?P<argument> ["'],\ ?(?=["']) )
+_MARKUP = rf"""(?x: (?P<cell> {_CLOSE}\ {{0,64}}+\|(?!\|)\ {{0,64}}+ ) | (?P<argument> ["'],\ ?(?=["']) )
     | (?P<element> ["']?>(?:\s{{0,40}}<value>)?(?=[^<\s]{{1,200}}+</) ) )"""
 
 
