@@ -218,6 +218,30 @@ def test_a_line_reworded_by_hand_retires_its_memory_and_a_missing_one_does_not(o
     assert (owner.contents(), entries(owner, root=root)) == ([RULE], ["Indent with spaces"])
 
 
+@pytest.mark.parametrize("change", ["update", "delete", "reword"])
+def test_another_line_of_the_same_minute_does_not_retire_a_missing_one(owner, file, change):
+    root = str(file.parent)
+
+    def say(text):
+        said = {"role": "user", "content": text, "root": root, "timestamp": "2026-01-01T00:00:00Z"}
+        return owner.call("agent_memory_capture_dialog", **said)["memories"][0]["id"]
+
+    prefer(owner, "Wrap at eighty", root=root)
+    first, other = say("Always use 4 spaces for indentation."), "Always write docstrings for public functions."
+    # The reworded line shows when the file has been looked at.
+    checked_out = file.read_text().replace("eighty", "ninety")
+    say(other)
+    if change == "reword":
+        checked_out = checked_out.replace("4 spaces", "2 spaces")
+    elif change == "update":
+        owner.call("agent_memory_update", id=first, content="Always use tabs.")
+    else:
+        owner.call("agent_memory_delete", id=first)
+    file.write_text(checked_out)
+    until(lambda: "Wrap at eighty" in owner.contents(state="archived"))
+    assert other in owner.contents()
+
+
 def test_an_edit_that_a_merge_held_up_is_made_once_it_is_resolved(owner, file):
     root = str(file.parent)
     id = prefer(owner, root=root)

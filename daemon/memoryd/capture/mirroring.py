@@ -154,7 +154,7 @@ class Mirroring(Part):
             if mirror is None:
                 return True
             stored = memories.fetch(db, mirror.partition, [row]).get(row)
-            place = _place_of(db, mirror)
+            place = rewording.place_of(db, mirror)
             may_write = not mirror.folder or place.scope == accounts.current(db)
             successor = stored and memories.get(db, mirror.partition, stored.record.superseded_by or "")
         wanted = stored.record if stored and _belongs(stored.record, place) else None
@@ -245,11 +245,6 @@ def _unlinked(db: Db, place: Place, project: str, parsed: document.Document) -> 
         if _belongs(stored.record, place)
     ]
     return [mirror for mirror in found if not ((known := mirrors.get(db, mirror.memory)) and known.entry)]
-
-
-def _place_of(db: Db, mirror: Mirror) -> Place:
-    scope = partitions.scope_of(db, mirror.partition)
-    return Place(scope, mirror.partition, "the memory's own", projects.family(db, mirror.project))
 
 
 def _belongs(record: Record, place: Place) -> bool:

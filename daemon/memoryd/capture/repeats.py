@@ -35,9 +35,14 @@ def standing(db: Db, place: Place, record: Record) -> Stored | None:
     return None
 
 
+def was_heard(db: Db, place: Place, sentence: str) -> bool:
+    """Whether it was once captured in the place's project, even if its memory is gone."""
+    return capture.last_heard(db, place.partition, _checksum(sentence), place.projects) is not None
+
+
 def note(db: Db, place: Place, record: Record, id: str) -> None:
     heard = Heard(microseconds(record.created_at), id)
-    capture.hear(db, place.partition, _checksum(record), _places(place, record)[0], heard)
+    capture.hear(db, place.partition, _checksum(record.content), _places(place, record)[0], heard)
 
 
 def same_event(db: Db, place: Place, record: Record, window: timedelta) -> Stored | None:
@@ -68,15 +73,15 @@ def _twins(db: Db, place: Place, record: Record) -> list[Stored]:
 
 
 def _last_heard(db: Db, place: Place, record: Record) -> Heard | None:
-    return capture.last_heard(db, place.partition, _checksum(record), _places(place, record))
+    return capture.last_heard(db, place.partition, _checksum(record.content), _places(place, record))
 
 
 def _places(place: Place, record: Record) -> tuple[str, ...]:
     return {"global": ("",), "project": place.projects, "session": (f"/{place.session}",)}[record.level]
 
 
-def _checksum(record: Record) -> int:
-    return crc32(_plain(record.content).encode())
+def _checksum(sentence: str) -> int:
+    return crc32(_plain(sentence).encode())
 
 
 def _plain(text: str) -> str:

@@ -46,6 +46,13 @@ def twins(db: Db, partition: int, content: str) -> list[Stored]:
     return [stored for stored in found if stored.record.content.strip() == content.strip()]
 
 
+def made_between(db: Db, partition: int, start: datetime, end: datetime) -> list[Stored]:
+    """The memories in any state from this time."""
+    sql = f"""SELECT {COLUMNS} FROM memories INDEXED BY memories_newest WHERE partition = ?
+              AND state IN ('active', 'superseded', 'archived') AND created >= ? AND created < ? AND worktree IS NULL"""
+    return [Stored.of(row) for row in db.rows(sql, partition, microseconds(start), microseconds(end))]
+
+
 def surplus(db: Db, partition: int, projects: Sequence[str], cap: int, now: datetime, spared: list[int]) -> list[int]:
     """The rows of the captured memories beyond a cap, in one project or, with none named, in the whole partition.
 
