@@ -86,7 +86,9 @@ async def summarize_commit(core: Core, caller: Caller, place: Place, params: Com
         return keeping.capture_event(core, caller, event)
 
     lines = (line.strip() for line in answer.content.splitlines())
-    if subject := next((line for line in lines if line and not line.startswith("```")), None):
+    # A line that ends with a colon is the model's preamble.
+    said = (line for line in lines if line and not line.startswith("```") and not line.endswith((":", "：")))
+    if subject := next(said, None):
         answer.captured += await _keep(capture, subject)
     return answer
 

@@ -223,3 +223,72 @@ def test_a_sentence_cut_by_the_limit_on_a_line_is_left():
 def test_a_rule_after_a_huge_log_is_found():
     log = "2026-03-01T10:00:00Z worker must never retry job 17\n" * 4000
     assert [each.content for each in kept(f"look at this\n{log}\n{RULE}")] == [RULE]
+
+
+@pytest.mark.parametrize(
+    ("role", "text"),
+    [
+        ("assistant", "I removed this memory:\n\n- We decided to use Redis for the job queue."),
+        ("assistant", "I have forgotten that we decided to use Redis for the job queue."),
+        ("assistant", "These memories were out of date, so I archived them:\n- We chose MySQL for orders."),
+        ("assistant", "Here is what I remember about this project:\n- We decided to use Redis."),
+        ("assistant", "According to my saved notes, we decided to use Redis."),
+        ("assistant", "已删除这条记忆：\n- 我们决定用 Redis 做队列。"),
+        ("assistant", "我记得的内容如下：\n- 我们决定用 Redis 做队列。"),
+        ("user", "Forget what I said about always using tabs."),
+        ("user", "Please forget this:\n- Always use tabs."),
+        ("user", "Remove this rule from your memory: never commit to main."),
+        ("user", "忘掉我们决定用 Redis 这件事。"),
+        ("assistant", "Understood. I'll always use pnpm for installing packages from now on."),
+        ("assistant", "OK, from now on I'll write commit messages in English."),
+        ("assistant", "Understood, we'll use Postgres for the orders."),
+        ("assistant", "好的，以后统一使用 pnpm。"),
+        ("assistant", "好的，我们就用 Postgres。"),
+        ("assistant", "已记住：这个项目用 pnpm。"),
+    ],
+)
+def test_what_is_recalled_forgotten_or_said_back_is_not_kept_anew(any_model, role, text):
+    assert kept(text, any_model, role) == []
+
+
+@pytest.mark.parametrize(
+    ("role", "text"),
+    [
+        ("user", "Never forget that we always deploy from the release branch."),
+        ("assistant", "OK, the worker crashed because of a memory leak in the cache. Bounding it fixed that."),
+        ("user", "Today we decided to use Redis for the job queue."),
+    ],
+)
+def test_what_only_sounds_like_that_is_kept(any_model, role, text):
+    assert kept(text, any_model, role)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Today, always answer in French.",
+        "In this chat, always reply in Spanish.",
+        "Until Friday, never deploy to production.",
+        "今天一律不要提交代码。",
+        "周五之前一律不要发布。",
+    ],
+)
+def test_a_rule_that_says_when_it_ends_is_left(any_model, text):
+    assert kept(text, any_model) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From now on answer in English instead of Chinese.",
+        "Reply in German instead of English from now on.",
+        "Stop answering in Chinese, use English from now on.",
+        "Switch to English for your answers from now on.",
+        "以后改用英文回答，不要用中文了",
+        "以后换成英文回复",
+        "今后改成用日语回答",
+        "从现在起改用英文回复",
+    ],
+)
+def test_a_change_of_language_holds_everywhere(any_model, text):
+    assert [(each.category, each.everywhere) for each in kept(text, any_model)] == [("preference", True)]

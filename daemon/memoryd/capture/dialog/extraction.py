@@ -75,6 +75,8 @@ def extract(text: str, role: Role, preset: Preset, model: Model | None) -> list[
     """
     found = statements(text)
     asking = role == "user" and any(_asks(each) for each in found)
+    if role == "assistant":
+        found = [each for each in found if not _says_back(each, text)]
     readings = [_read(each, role, preset, in_request=asking) for each in found if _is_eligible(each)]
     if model is not None and model.name == classifier().model_name:
         readings = _reconsidered(readings, role, model)
@@ -86,8 +88,19 @@ def _asks(statement: Statement) -> bool:
     return statement.opening.is_question or "request" in statement.opening.cues
 
 
+def _says_back(statement: Statement, message: str) -> bool:
+    """A second copy of the user's rule would stay when the user changes the first."""
+    cues, promises = statement.whole.cues, occurs("structure", "promise", statement.whole.text)
+    assents = occurs("structure", "assent", message.lstrip()[:40])
+    if cues & {"delivered", "cause"}:
+        return False
+    return (promises and bool(cues & {"henceforth", "always"})) or (assents and (promises or "henceforth" in cues))
+
+
 def _is_eligible(statement: Statement) -> bool:
     whole = statement.whole
+    if occurs("structure", "recollection", without_filler(whole.text)):
+        return False
     complete = statement.can_last and not statement.body.text.endswith((":", "："))
     is_asked = whole.is_question or statement.body.is_question or "?" in statement.lead_in.replace("？", "?")
     return complete and not is_asked and size(without_filler(whole.own_words)) >= _FEWEST_WORDS
@@ -115,6 +128,8 @@ def _adjustment(sentence: Sentence, role: Role, preset: Preset, *, in_request: b
         adjustment += _NOT_ASSERTED
     if role == "user" and _is_meant_to_last(sentence):
         adjustment += _MEANT_TO_LAST
+    if role == "user" and "henceforth" in cues and _addresses(sentence):
+        adjustment += _MEANT_TO_LAST
     if preset == "writing" and role == "user" and _is_writing_brief(sentence):
         adjustment += _WRITING_BRIEF
     return adjustment
@@ -126,6 +141,11 @@ def _is_meant_to_last(sentence: Sentence) -> bool:
     is_general = not sentence.cues & {"deictic", "identifier", "conditional"}
     commands = occurs("structure", "commandment", without_filler(sentence.own_words))
     return bool(sentence.cues & {"henceforth", "remember"}) or (commands and is_general)
+
+
+def _addresses(sentence: Sentence) -> bool:
+    """Whether it only says how to speak to its author."""
+    return occurs("reach", "address", without_filler(sentence.own_words))
 
 
 def _is_writing_brief(sentence: Sentence) -> bool:
@@ -150,6 +170,8 @@ def embedded_text(sentence: Sentence) -> str:
 def _candidate(reading: _Reading, preset: Preset) -> Candidate:
     sentence = reading.statement.whole
     kind = KINDS[reading.verdict.kind]
+    if _addresses(sentence):
+        kind = "preference"
     topics = []
     if preset == "writing" and kind in ("preference", "constraint", "fact"):
         topics = matching("topics", sentence.own_words)

@@ -57,6 +57,7 @@ class Statement:
     def can_last(self) -> bool:
         """Whether it can be kept with all that limits it, and is not limited to the task at hand."""
         is_passing = any(occurs("structure", "passing", part) for part in (self.lead_in, self.limits))
+        is_passing = is_passing or occurs("structure", "expiring", without_filler(self.body.own_words))
         is_settled = bool(self.whole.cues & {"decided", "delivered", "cause"})
         return (is_settled or not is_passing) and len(self.whole.text) <= _LONGEST_STATEMENT
 
