@@ -1,5 +1,6 @@
 """An edit of a config file changes memoryd's own entries and nothing else, however the file is written."""
 
+import json
 import re
 import tomllib
 
@@ -71,3 +72,16 @@ def test_an_edit_that_changes_anything_else_is_refused(monkeypatch, syntax, text
     monkeypatch.setattr(syntax, step, lambda *arguments: sound(*arguments).replace("1", "true"))
     with pytest.raises(ValueError, match="safely"):
         edit(text, step == "put")
+
+
+@pytest.mark.parametrize("command", ["./notify && memoryd hook --client codex", "memoryd hook --client codex 2>&-"])
+def test_a_hook_that_the_user_edited_is_theirs(command):
+    def edit(text, entry):
+        return entries.hooks(text, "codex", ("Stop",), entry, {})
+
+    text = json.dumps({"hooks": {"Stop": [{"hooks": [{"command": command}]}]}})
+    ours = {"hooks": [{"command": "env 'A=b & c' /bin/memoryd hook --client codex"}]}
+    assert edit(text, ours) == text
+    with pytest.raises(ValueError, match="by hand"):
+        edit(text, None)
+    assert "memoryd" not in edit(edit("", ours), None)

@@ -16,3 +16,9 @@ from memoryd.integration.payloads import sendable
 )
 def test_only_closed_tags_are_left_out(text, said):
     assert sendable(text) == (said or text)
+
+
+@pytest.mark.parametrize("heading", ["## My request for Codex:", "## My request:"])
+def test_the_editors_context_above_a_request_is_left_out(heading):
+    prompt = f"# Context from my IDE setup:\n\n## Open tabs:\n- a.py: a.py\n\n{heading}\nAlways use tabs.\n"
+    assert sendable(prompt) == "Always use tabs."

@@ -34,7 +34,10 @@ def hooks(text: str, client: str, events: tuple[str, ...], entry: Entry | None, 
     for event in events:
         listed = _at(jsonc.load(source), ["hooks", event], list) or []
         ours = list(_our_hooks(listed, client, ["hooks", event]))
-        if entry and ours:
+        if edited := next((each for each in _commands(listed) if _runs_us(each, client) and not _is_plain(each)), None):
+            if entry is None:
+                raise ValueError(f"a hook that you edited runs memoryd: take it out of `{edited}` by hand")
+        elif entry and ours:
             source = jsonc.put(source, [*ours.pop(0), "command"], entry.get("hooks", [entry])[0]["command"])
         elif entry:
             source = jsonc.put(source, ["hooks", event, len(listed)], entry)
@@ -99,10 +102,26 @@ def _our_hooks(listed: list[Any], client: str, route: Route) -> Iterator[Route]:
     """A hook is ours if it runs this command for this client, from wherever memoryd was installed then."""
     for index, item in enumerate(listed):
         if isinstance(item, dict):
-            if re.search(rf"\bmemoryd['\"]? hook --client[ =]{re.escape(client)}$", str(item.get("command"))):
+            if _runs_us(command := str(item.get("command")), client) and _is_plain(command):
                 yield [*route, index]
             elif isinstance(item.get("hooks"), list):
                 yield from _our_hooks(item["hooks"], client, [*route, index, "hooks"])
+
+
+def _commands(listed: list[Any]) -> Iterator[str]:
+    for item in listed:
+        if isinstance(item, dict):
+            yield str(item.get("command"))
+            yield from _commands(item["hooks"] if isinstance(item.get("hooks"), list) else [])
+
+
+def _runs_us(command: str, client: str) -> bool:
+    return re.search(rf"\bmemoryd['\"]? hook --client[ =]{re.escape(client)}(?![\w.@-])", command) is not None
+
+
+def _is_plain(command: str) -> bool:
+    """Whether it is one command that ends with the client, as `setup` writes it."""
+    return re.fullmatch(r"""(?:'[^']*'|"[^"]*"|[^'";&|<>\n])* --client[ =][\w.@-]+""", command) is not None
 
 
 def _with_object(text: str) -> str:

@@ -24,6 +24,8 @@ _INSERTED = (
     r"<(/?)(system-reminder|task-notification|environment_context|user_instructions"
     r"|(?:command|local-command|bash)-[a-z-]{1,20}|ide_[a-z_]{1,20})>"
 )
+# Codex's editor extension puts the open files and the selection above this heading.
+_REQUEST = r"(?ms)\A.*?^## My request(?: for Codex)?:"
 
 
 def event(client: str, payload: object) -> dict[str, Any] | None:
@@ -57,6 +59,7 @@ def answer(payload: dict[str, Any], text: str) -> dict[str, Any]:
 
 def sendable(text: str) -> str:
     """What was really said, without half characters. A huge message loses its middle, which is pasted material."""
+    text = re.sub(_REQUEST, "", text) if "## My request" in text else text
     text = (_without_inserted(text) if "<" in text else text).strip()
     if len(text) > 2 * _ENDS:
         text = text[:_ENDS].rsplit("\n", 1)[0] + "\n\n" + text[-_ENDS:].split("\n", 1)[-1]

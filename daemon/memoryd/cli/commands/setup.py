@@ -7,7 +7,7 @@ from memoryd.cli.commands import daemon, domain
 from memoryd.cli.commands.partitions import held_by
 from memoryd.cli.parsing import Arguments, Commands
 from memoryd.client import Client
-from memoryd.errors import MemorydError
+from memoryd.errors import BadParams, MemorydError
 from memoryd.integration import programs
 
 _OWNER = "__works_root__"
@@ -35,6 +35,8 @@ def run(arguments: Arguments) -> None:
     lines = [change.diff() for change in changes] or ["The config files need no change."]
     scope = None
     if arguments.dry_run:
+        if arguments.domain:
+            domain.find(arguments.domain)
         lines.append("This was a dry run: no file was written, and no partition chosen.")
     else:
         # The binding goes first, so that no hook ever runs against a partition that the user did not choose.
@@ -72,7 +74,11 @@ def _bind(arguments: Arguments) -> str:
 def _is_set_up(name: str) -> bool:
     from memoryd.integration import files
 
-    return any(files.plan(path, edit) for path, edit in programs.program(name, remove=True).edits.items())
+    try:
+        return any(files.plan(path, edit) for path, edit in programs.program(name, remove=True).edits.items())
+    except BadParams:
+        # The files could be read a moment ago, so this is a hook of memoryd's that the user has edited.
+        return True
 
 
 def _left_behind(name: str, scope: str) -> list[str]:
