@@ -219,3 +219,77 @@ def test_a_file_that_moves_onto_a_missing_one_does_not_replace_it(machines, remo
     move(b, "host:h", f"user:{remote.user}")
     settle(machines)
     assert notes(a) == notes(b) == ["Kept", "The host's"]
+
+
+@pytest.mark.parametrize("direction", ["both", "push"])
+def test_a_pushed_edit_follows_a_move_though_its_machine_never_syncs_again(machines, remote, direction):
+    a, b, c = machines
+    domain = a.call("private_domain_create", name="Work")["memoryScope"]
+    a.add("First", id="x"), note(a, "Before")
+    a.sync(), b.sync()
+    b.add("Second", id="x"), note(b, "Meanwhile")
+    b.sync()
+    delivered_again = remote.files()
+    move(a, f"user:{remote.user}", domain)
+    a.sync(direction), c.sync()
+    assert (c.contents(), c.contents(memoryScope=domain)) == ([], ["Second"])
+    assert notes(c, memoryScope=domain) == ["Before", "Meanwhile"]
+    settle(machines)
+    assert all((wire.contents(), wire.contents(memoryScope=domain)) == ([], ["Second"]) for wire in machines)
+
+    a.call("agent_memory_delete", id="x", memoryScope=domain)
+    settle(machines)
+    for path, data in delivered_again.items():
+        path.write_bytes(data)
+    settle(machines)
+    assert not remote.holds("Second")
+
+
+@pytest.mark.parametrize("order", ["abc", "bac"])
+def test_only_a_new_entry_stays_behind_a_file_that_left_for_another_account(machines, remote, order):
+    a, b, _ = machines
+    note(a, "Before")
+    settle(machines)
+    note(b, "Meanwhile")
+    move(a, f"user:{remote.user}", f"user:{remote.user}2")
+    for name in order:
+        machines["abc".index(name)].sync()
+    settle(machines)
+    assert all(notes(wire) == ["Meanwhile"] for wire in machines) and not remote.holds("Before")
+
+
+def test_an_entry_follows_a_moved_file_after_a_third_machine_began_another(machines, remote):
+    a, b, c = machines
+    domain = a.call("private_domain_create", name="Work")["memoryScope"]
+    note(a, "From A")
+    a.sync(), c.sync()
+    note(c, "From C"), note(b, "From B")
+    move(a, f"user:{remote.user}", domain)
+    settle(machines)
+    for wire in machines:
+        assert (notes(wire), notes(wire, memoryScope=domain)) == (["From B"], ["From A", "From C"])
+
+
+def test_a_removal_follows_a_moved_file(machines, remote):
+    a, b, _ = machines
+    domain = a.call("private_domain_create", name="Work")["memoryScope"]
+    gone, _ = note(a, "Gone"), note(a, "Kept")
+    settle(machines)
+    b.call("project_memory_remove_entry", projectId="novel", id=gone)
+    move(a, f"user:{remote.user}", domain)
+    settle(machines)
+    assert all(notes(wire, memoryScope=domain) == ["Kept"] for wire in machines)
+
+
+@pytest.mark.parametrize(
+    "name", ["{}\u3000冲突副本.jsonl", "{} 9.41\u202fAM.jsonl", "{}.jsonl.conflict1", "{}.jsonl (1)"]
+)
+def test_erased_text_leaves_a_conflicted_copy_of_any_name(machines, remote, name):
+    a = machines[0]
+    id = a.add("Erased")
+    a.sync()
+    (file,) = remote.changes.iterdir()
+    file.copy(file.with_name(name.format(file.stem)))
+    a.call("agent_memory_delete", id=id)
+    a.sync()
+    assert not remote.holds("Erased")

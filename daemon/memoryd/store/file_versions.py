@@ -50,8 +50,9 @@ def disown(db: Db, partition: int, project: str) -> None:
 def bury(db: Db, partition: int, heir: int | None = None) -> None:
     """Note that all workspace files of a partition were erased, or moved."""
     db.run(
-        """UPDATE file_versions SET version = lower(hex(randomblob(12))), ancestors = '', digest = NULL, added = '{}',
-               ended = trim(ended || ' ' || ancestors || ' ' || version), heir = ?
-           WHERE partition = ? AND digest IS NOT NULL""",
+        """UPDATE file_versions SET version = lower(hex(randomblob(12))), ancestors = '', digest = NULL,
+               added = iif(?1 IS NULL, '{}', added), heir = ?1,
+               ended = trim(ended || ' ' || ancestors || ' ' || version)
+           WHERE partition = ?2 AND digest IS NOT NULL""",
         *(heir, partition),
     )

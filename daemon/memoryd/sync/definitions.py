@@ -40,8 +40,10 @@ def pull(link: Link) -> None:
     wanted = to_pull(link)
     holding = [file for file in link.index.files() if file.key in wanted.values()]
     found = {change.entry(): change for file in holding for change in link.read(file) if change.kind != "memory"}
-    # Projects go first, since a workspace file is looked up by any id of its project.
-    for entry in sorted(wanted.keys() & found.keys(), key=lambda entry: (entry.kind != "project", entry.version)):
+    # Projects go first, since a workspace file is looked up by any id of its project. Edits that follow a moved file
+    # go last, since they need it in its new place.
+    order = {entry: (entry.kind != "project", each.heir is not None, entry.version) for entry, each in found.items()}
+    for entry in sorted(wanted.keys() & found.keys(), key=order.__getitem__):
         try:
             {"domain": _take_domain, "project": _take_project, "file": workspace_files.take}[entry.kind](
                 link, found[entry]

@@ -64,8 +64,8 @@ def new_name(user: str) -> str:
 
 
 def is_change_file(name: str) -> bool:
-    """A synced drive's "conflicted copy" counts, since deleted text must leave it too. Its hidden files do not."""
-    return name.endswith(".jsonl") and "/." not in name
+    """A synced drive's "conflicted copy" counts, since deleted text must leave it. Hidden files and uploads don't."""
+    return ".jsonl" in name.rpartition("/")[2] and ".jsonl#" not in name and "/." not in name
 
 
 def body_of(json: bytes | str | None) -> msgspec.Raw:

@@ -73,13 +73,13 @@ class Link:
         for name in sorted(broken - {file.name for file in before if file.applied}):
             self.warn(f"{name} is incomplete or damaged, and is passed over until it is whole")
 
-    def read(self, file: File) -> list[Change]:
-        """The changes of an indexed file, without those whose text is deleted."""
+    def read(self, file: File, *, whole: bool = False) -> list[Change]:
+        """The changes of an indexed file. Unless it is read `whole`, those whose text is deleted are left out."""
         data = self._kept.pop(file.name, None) or self.remote.get(file.name, files.MOST_BYTES)
         changes = files.unpack(file.name, data or b"")
         if changes is None:
             raise Moved
-        dead = self.index.dead_in(file)
+        dead = None if whole else self.index.dead_in(file)
         return [change for change in changes if change.entry() not in dead] if dead else changes
 
     def publish(self, changes: Iterable[Change], *, applied: bool) -> None:

@@ -99,17 +99,17 @@ def _take(link: Link, file: File, changes: list[Change]) -> None:
     arrivals: defaultdict[tuple[str, str], list[Logged]] = defaultdict(list)
     for change in changes:
         try:
-            checked = _checked(change)
-            arrivals[link.scope(change.domain), change.id].append(checked)
+            logged = checked(change)
+            arrivals[link.scope(change.domain), change.id].append(logged)
         except lines.FAULTS as fault:
             link.warn(f"a memory in {file.name} was passed over: {lines.reason_for(fault)}")
     with link.core.store.write() as db:
         keys = {scope: partitions.ensure(db, scope) for scope in {scope for scope, _ in arrivals}}
-        for (scope, id), logged in arrivals.items():
-            settle(db, keys[scope], id, logged)
+        for (scope, id), received in arrivals.items():
+            settle(db, keys[scope], id, received)
 
 
-def _checked(change: Change) -> Logged:
+def checked(change: Change) -> Logged:
     body = None
     if change.body:
         msgspec.json.decode(change.body, type=lines.MemoryLine)

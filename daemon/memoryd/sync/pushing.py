@@ -8,7 +8,7 @@ from itertools import chain
 from memoryd.protocol.sync import RemoteCount, RemoteMeta
 from memoryd.store import migrated, versions
 from memoryd.store.remote_index import Entry, File, ended
-from memoryd.sync import definitions, files
+from memoryd.sync import definitions, files, moved_files, reconciling
 from memoryd.sync.files import Change
 from memoryd.sync.link import Link
 from memoryd.sync.tally import Tally
@@ -23,13 +23,10 @@ def preview(link: Link, tally: Tally) -> None:
 
 
 def push(link: Link, tally: Tally, meta: RemoteMeta | None) -> None:
-    ends, before = _ends(link), link.index.files()
-    link.publish(_outgoing(link, ends, tally), applied=True)
-    link.mark()
-    for key, tick in ends.values():
-        link.index.set_pushed(key, tick)
-    with link.core.store.write(durable=False) as db:
-        migrated.forget(db, dict(ends.values()))
+    before = link.index.files()
+    _publish(link, tally)
+    if any([reconciling.rescue_edits(link), moved_files.rescue(link)]):
+        _publish(link, tally)
     definitions.retire(link)
     _tidy(link)
     if meta is None or link.index.files() != before:
@@ -45,6 +42,16 @@ def summary(user: str, counts: dict[str, int]) -> RemoteMeta:
         total_memories=sum(counts.values()),
         scopes=[RemoteCount(memory_scope=scope, count=count) for scope, count in counts.items()],
     )
+
+
+def _publish(link: Link, tally: Tally) -> None:
+    ends = _ends(link)
+    link.publish(_outgoing(link, ends, tally), applied=True)
+    link.mark()
+    for key, tick in ends.values():
+        link.index.set_pushed(key, tick)
+    with link.core.store.write(durable=False) as db:
+        migrated.forget(db, dict(ends.values()))
 
 
 def _ends(link: Link) -> dict[str, tuple[int, int]]:

@@ -2,16 +2,21 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
+from itertools import chain
 
 from msgspec.structs import replace
 
 from memoryd.store import bulk, memories, migrated, partitions, versions
+from memoryd.store.database import Db
 from memoryd.store.remote_index import Entry, ended
 from memoryd.store.versions import Logged
 from memoryd.sync import files, pulling
 from memoryd.sync.link import Link
+from memoryd.transfer.lines import FAULTS
 
 # Two memories never get the same of these by chance.
 _GENERATED_ID = re.compile(r"m_[0-9a-f]{16}")
@@ -42,12 +47,38 @@ def follow_moves(link: Link) -> None:
     for end in (change for file in news for change in link.read(file) if change.change == "moved"):
         with link.core.store.read() as db:
             held = versions.history(db, keys.get(end.domain or "", partitions.ABSENT), end.id)
-        own, taken = [each for each in held if each.life == end.life], set(end.parents)
-        if end.kind == "memory" and (edits := [each for each in own if each.version not in taken]):
-            found = {domain: carried for domain in domains() if (carried := _carried(link, own, domain)) is not None}
-            with link.core.store.write() as db:
-                for domain, logged in (found or {end.domain or "": _revived(edits)}).items():
-                    pulling.settle(db, partitions.ensure(db, link.scope(domain)), end.id, logged)
+        if end.kind == "memory":
+            _follow(link, domains, end.domain or "", [each for each in held if each.life == end.life], set(end.parents))
+
+
+def rescue_edits(link: Link) -> bool:
+    """Carry the edits that only the remote has after a memory that has moved, before they leave it with the old text.
+
+    Their machine would do that at its next sync, but there may be none. Returns whether there were any.
+    """
+    dead = {file: link.index.dead_in(file) for file in link.index.files()}
+    with link.core.store.read() as db:
+        keys = link.partitions(db)
+        moves = {
+            (entry.domain, entry.id, entry.life): taken
+            for entry in chain.from_iterable(dead.values())
+            if entry.kind == "memory" and (taken := _left_by_move(db, keys, entry))
+        }
+    lives: defaultdict[tuple[str, str, int], dict[str, Logged]] = defaultdict(dict)
+    for file, entries in dead.items():
+        is_needed = any((each.domain, each.id, each.life) in moves for each in entries)
+        for change in link.read(file, whole=True) if is_needed else ():
+            if (
+                change.kind == "memory"
+                and change.body
+                and (life := (change.domain or "", change.id, change.life)) in moves
+            ):
+                with suppress(*FAULTS):
+                    lives[life][change.version] = pulling.checked(change)
+    domains = cache(link.index.counts)
+    for life, own in lives.items():
+        _follow(link, domains, life[0], sorted(own.values(), key=lambda each: each.lamport), moves[life])
+    return bool(lives)
 
 
 def break_circles(link: Link) -> None:
@@ -63,6 +94,25 @@ def break_circles(link: Link) -> None:
                 if id in path and (stored := memories.get(db, key, max(path[path.index(id) :]))):
                     record = replace(stored.record, state="active", superseded_by=None)
                     memories.save(db, key, stored.id, record, "restored")
+
+
+def _left_by_move(db: Db, keys: dict[str, int], entry: Entry) -> set[str]:
+    """If this is an edit that a move left behind and that was never here, the versions that the move took along."""
+    held = versions.known(db, keys.get(entry.domain, partitions.ABSENT), entry.id)
+    taken = versions.parents_of([each for each in held if each.life == entry.life and each.change == "moved"])
+    if not taken or entry.version in taken.union(each.version for each in held):
+        return set()
+    # A drive may deliver a file again after the edit was carried, and perhaps deleted.
+    copies = (each for key in keys.values() for each in versions.known(db, key, entry.id))
+    return set() if any(each.version == _derived(entry.version, each.life) for each in copies) else taken
+
+
+def _follow(link: Link, domains: Callable[[], Iterable[str]], source: str, own: list[Logged], taken: set[str]) -> None:
+    if edits := [each for each in own if each.version not in taken]:
+        found = {domain: carried for domain in domains() if (carried := _carried(link, own, domain)) is not None}
+        with link.core.store.write() as db:
+            for domain, logged in (found or {source: _revived(edits)}).items():
+                pulling.settle(db, partitions.ensure(db, link.scope(domain)), own[0].id, logged)
 
 
 def _carried(link: Link, own: list[Logged], domain: str) -> list[Logged] | None:

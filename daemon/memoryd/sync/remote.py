@@ -20,6 +20,7 @@ from memoryd.errors import BadParams, Forbidden, MemorydError, Storage, Unavaila
 _FOLDER = re.compile(r"file://(?:localhost)?(/[^\0]*)", re.IGNORECASE)
 _BUCKET = re.compile(r"s3://([\w.-]+)((?:/(?!\.\.?(?:/|$))[^/?#@\x00-\x1f]+)*)/?", re.IGNORECASE | re.ASCII)
 _ENDPOINT = re.compile(r"https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?(?:/[\w./-]*)?", re.IGNORECASE | re.ASCII)
+_UNNAMEABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _REGION = re.compile(r"[\w-]+", re.ASCII)
 _CREDENTIAL = re.compile(r"[!-~]+")
 _ABANDONED_SECONDS = 3600
@@ -191,7 +192,7 @@ def _files_in(folder: Path, prefix: str) -> list[Listed]:
     found = []
     for parent, _, names in _walk(folder / prefix):
         for path in (Path(parent, name) for name in names):
-            if (name := path.relative_to(folder).as_posix()).isprintable():
+            if not _UNNAMEABLE.search(name := path.relative_to(folder).as_posix()):
                 with suppress(FileNotFoundError):
                     status = path.stat()
                     found.append((status.st_mtime_ns, _listed(name, status)))

@@ -16,7 +16,7 @@ from memoryd.protocol.base import Id
 from memoryd.store import file_versions, partitions, projects
 from memoryd.store.file_versions import FileVersion
 from memoryd.store.remote_index import Entry
-from memoryd.sync import files
+from memoryd.sync import files, moved_files
 from memoryd.sync.files import Change
 from memoryd.sync.link import Link
 from memoryd.workspaces import transferring
@@ -51,28 +51,37 @@ def observe(link: Link) -> tuple[list[Change], list[Entry]]:
                 lineage = state.version, state.life, 0, state.ancestors
                 entries.append(Entry("file", domain, project, *lineage, state.digest))
                 if body or state.digest is None:
-                    changes.append(_change(domain, project, state, body, domains.get(state.heir or 0)))
+                    changes.append(
+                        _change(domain, project, state, body, moved_files.heir_of(domains, domain, state.heir))
+                    )
     return changes, entries
 
 
 def take(link: Link, change: Change) -> None:
     core, scope, project = link.core, link.scope(change.domain), msgspec.convert(change.id, Id)
     text = msgspec.json.decode(change.body, type=str) if change.body else None
+    heir = None if change.heir is None else link.scope(change.heir and msgspec.convert(change.heir, Id))
     with core.store.write() as db:
         key = partitions.ensure(db, scope)
         own = file_versions.of_partition(db, key).get(project)
+        heir_key = partitions.ensure(db, heir) if heir else own.heir if own and text is not None else None
     found = _file_of(link, change.domain, project)
     file, entry = found.read() if found and found.project == project else None, change.entry()
     ended = _joined(own.ended if own else "", *change.ended)
-    after = FileVersion(change.life, change.version, entry.parents, entry.digest, change.added, ended)
+    after = FileVersion(change.life, change.version, entry.parents, entry.digest, change.added, ended, heir_key)
     living = own if own and own.digest is not None else None
     is_ended = living is not None and not living.lineage.isdisjoint(change.ended)
-    if living and file and is_ended and change.heir is not None and living.version not in change.ended:
-        heir = link.scope(change.heir and msgspec.convert(change.heir, Id))
-        transferring.merge(core, heir, project, file.text)
+    if living and file and is_ended and heir and living.version not in change.ended:
+        edits = moved_files.unseen(file.text, living.added, change.ended)
+        gone = change.added.keys() - document.piece_ids(file.text)
+        dropped = {id for id in gone if change.added[id] in living.lineage}
+        if heir != scope and (edits.strip() or dropped):
+            transferring.merge(core, heir, project, edits, dropped)
+        elif heir == scope and edits.strip():
+            text = document.merge(text or "", edits).text
     if text is None and living and not is_ended:
         # The next look at the file gives it a version in the next life, which is published.
-        after = living._replace(life=entry.floor, digest=_NO_TEXT, ended=ended)
+        after = living._replace(life=entry.floor, digest=_NO_TEXT, ended=ended, heir=heir_key)
     elif text is None:
         if living:
             transferring.remove(core, scope, project)
@@ -132,7 +141,8 @@ def _bodies(link: Link, domain: str) -> dict[str, bytes]:
 
 
 def _successor(state: FileVersion | None, body: bytes) -> FileVersion:
-    version, digest, known = secrets.token_hex(12), files.digest(body), state.added if state else {}
+    version, digest = secrets.token_hex(12), files.digest(body)
+    known = state.added if state and state.digest is not None else {}
     added = {id: known.get(id, version) for id in document.piece_ids(msgspec.json.decode(body))}
     if state is None:
         return FileVersion(0, version, "", digest, added)
