@@ -201,3 +201,27 @@ def test_a_note_that_is_out_of_reach_is_reported(wire, tmp_path):
     (tmp_path / "loop.md").symlink_to(tmp_path / "loop.md")
     result = wire.call("agent_memory_import", path=str(tmp_path))
     assert (result["created"], [each["file"] for each in result["skipped"]]) == (1, ["loop.md"])
+
+
+def test_a_memory_from_another_partition_does_not_replace_one_that_has_its_id(wire, tmp_path):
+    for _ in range(2):
+        for month, name in enumerate("ab", 1):
+            line = {
+                "id": "note",
+                "memoryScope": f"user:{name}",
+                "content": name,
+                "createdAt": f"2026-0{month}-01T00:00:00Z",
+            }
+            (tmp_path / "in.jsonl").write_text(json.dumps(line))
+            assert not wire.call("agent_memory_import", path=str(tmp_path / "in.jsonl"), memoryScope=wire.scope)[
+                "updated"
+            ]
+    assert wire.contents() == ["b", "a"]
+
+
+def test_a_bullets_new_tags_and_category_are_imported(wire, tmp_path):
+    for bullet in ("- [fact] Deploy on Friday #ops", "- [rule] Deploy on Friday #ops #urgent"):
+        (tmp_path / "ops.md").write_text(bullet)
+        wire.call("agent_memory_import", path=str(tmp_path))
+    (memory,) = wire.call("agent_memory_list")["memories"]
+    assert (memory["category"], memory["tags"]) == ("rule", ["ops", "urgent"])

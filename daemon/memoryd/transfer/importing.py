@@ -87,23 +87,36 @@ class _Importer:
             scopes = [self._scope or line.memory_scope or own for line, _, _ in batch]
             keys = {scope: partitions.ensure(db, scope) for scope in dict.fromkeys(scopes)}
             for scope, (line, record, is_nameless) in zip(scopes, batch, strict=True):
-                key, id = keys[scope], self._id_of(line, record)
+                key = keys[scope]
+                id = self._id_of(db, key, line, record)
+                if record.superseded_by and (renamed := self._renamed(db, key, line, record.superseded_by)):
+                    record = replace(record, superseded_by=renamed)
                 is_known = is_nameless and _twin(db, key, record) and not memories.get(db, key, id)
                 outcome = "unchanged" if is_known else _store(db, key, id, line, record)
                 setattr(result, outcome, getattr(result, outcome) + 1)
                 result.unchanged += outcome == "older"
                 result.scopes[scope] = result.scopes.get(scope, 0) + 1
 
-    def _id_of(self, line: MemoryLine, record: Record) -> str:
+    def _id_of(self, db: Db, partition: int, line: MemoryLine, record: Record) -> str:
         """The same on each import. Two partitions that are poured into one may have used an id for different things."""
         if line.id is None:
             return "m_" + _hash(
                 record.content.strip(), record.title, record.level, record.project_id, record.session_id
             )
-        source = line.memory_scope
-        if self._scope and source and self._sources.setdefault(line.id, source) != source:
-            return f"{line.id[:480]}-{_hash(source)[:8]}"
-        return line.id
+        if not self._scope or not line.memory_scope:
+            return line.id
+        self._sources.setdefault(line.id, line.memory_scope)
+        stored = memories.get(db, partition, line.id) if line.created_at and line.memory_scope != self._scope else None
+        if stored and stored.record.created_at != record.created_at:
+            return _suffixed(line.id, line.memory_scope)
+        return self._renamed(db, partition, line, line.id) or line.id
+
+    def _renamed(self, db: Db, partition: int, line: MemoryLine, id: str) -> str | None:
+        """The id that a memory of the line's partition has here, if another partition's has taken its own."""
+        if not self._scope or not (source := line.memory_scope):
+            return None
+        suffixed = _suffixed(id, source)
+        return suffixed if self._sources.get(id, source) != source or memories.get(db, partition, suffixed) else None
 
     def _define(self, line: DomainLine | ProjectLine | WorkspaceLine) -> None:
         if isinstance(line, WorkspaceLine):
@@ -119,8 +132,8 @@ class _Importer:
                 project_links.learn(db, line)
             elif not accounts.split(line.memory_scope)[1]:
                 raise BadParams("`memoryScope` is no domain's partition")
-            elif self._scope in (None, line.memory_scope):
-                key = partitions.ensure(db, line.memory_scope)
+            elif accounts.split(scope := self._scope or line.memory_scope)[1] == accounts.split(line.memory_scope)[1]:
+                key = partitions.ensure(db, scope)
                 if not domains.name_of(db, key):
                     domains.define(db, key, line.name)
 
@@ -204,6 +217,10 @@ def _same(record: Record, other: Record) -> bool:
 def _count_accesses(db: Db, row: int, line: MemoryLine) -> None:
     if line.access_count or line.last_accessed:
         travelling.raise_accesses(db, row, line.access_count or 0, line.last_accessed)
+
+
+def _suffixed(id: str, source: str) -> str:
+    return f"{id[:480]}-{_hash(source)[:8]}"
 
 
 def _hash(*parts: str | None) -> str:

@@ -74,8 +74,8 @@ def _read_note(path: Path, name: str) -> Iterator[tuple[int, MemoryLine | str]]:
         fields: dict[str, Any] = {"content": block.text, "category": _text(front.get("type")) or None, "tags": tags}
         place = block.heading
         if found := _OBSERVATION.match(block.text):
-            place = found[2]
-            fields = {"content": _without_tags(found[2]), "category": found[1], "tags": tags + _TAG.findall(found[2])}
+            place = _without_tags(found[2])
+            fields = {"content": place, "category": found[1], "tags": tags + _TAG.findall(found[2])}
         seen[place] += 1
         # The id follows the section and not its text, so that an edited note updates its memories.
         identity = f"{_printable(path)}\n{place}\n{seen[place]}"
