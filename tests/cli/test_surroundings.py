@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from memoryd.cli.commands import memories
+from memoryd.errors import BadParams
 from tests.harness import repository
 
 
@@ -53,3 +55,24 @@ def test_a_c_locale_without_utf8_mode(make_daemon, tmp_path):
 def test_a_wrong_argument_does_not_act_on_the_terminal(daemon, command):
     error = daemon.run(*command, "\x1b[31m\x9b", code=2).stderr
     assert "\\x1b[31m\\x9b" in error and "\x1b" not in error
+
+
+def test_erasing_a_workspace_file_needs_consent(daemon):
+    scope = daemon.json("domain", "create", "Diary")["memoryScope"]
+    daemon.run("project", "add", "--scope", scope, "--project", "book", "First person")
+    assert "Erase 1 workspace file" in daemon.run("domain", "delete", "Diary", "--clear", code=1).stderr
+    assert "Erase 1 workspace file" in daemon.run("clear", scope, code=1).stderr
+
+
+def test_setting_sync_up_for_another_user_says_what_stays_behind(daemon, tmp_path):
+    daemon.run("add", "Green tea")
+    daemon.run("sync", "setup", tmp_path, "--user", "first")
+    assert "memoryd move user:first user:second" in daemon.run("sync", "setup", tmp_path, "--user", "second").stdout
+
+
+def test_a_draft_that_is_not_utf_8_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("VISUAL", "printf '\\302\\314' >")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with pytest.raises(BadParams, match="did not save UTF-8"):
+        memories._in_editor("Tea")
+    assert [path.read_bytes() for path in tmp_path.rglob("memory.md")] == ["绿".encode("gbk")]

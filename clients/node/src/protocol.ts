@@ -700,8 +700,10 @@ export interface BackendParams {
   backend: Backend;
 }
 
+/** `files` counts the workspace files of each partition that has any. */
 export interface ScopeSummary {
   scopes: ScopeCount[];
+  files: { [key: string]: number };
 }
 
 /** `count` is the active memories; `inactive` the archived and superseded ones. */

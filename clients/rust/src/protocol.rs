@@ -1035,9 +1035,11 @@ impl BackendParams {
     }
 }
 
+/// `files` counts the workspace files of each partition that has any.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ScopeSummary {
     pub scopes: Vec<ScopeCount>,
+    pub files: BTreeMap<String, i64>,
 }
 
 /// `count` is the active memories; `inactive` the archived and superseded ones.

@@ -10,14 +10,18 @@ from memoryd.protocol.identity import Linked, LinkParams
 from memoryd.protocol.memories import Cleared, ClearParams, Moved, MoveParams, ScopeSummary
 from memoryd.protocol.search import RebuildParams
 from memoryd.scopes import bindings, places
-from memoryd.store import bulk, partitions, vectors
+from memoryd.store import bulk, partitions, project_files, vectors
+from memoryd.workspaces import transferring
 
 
 @command("agent_memory_scope_summary", Mode.READ, action="memory.scope_summary")
 def scope_summary(call: Call, params: Params) -> ScopeSummary:
     """Count the memories of every partition that holds any. A confined client sees its own only."""
     only = None if call.caller.is_owner else call.resolve(Placed()).partition
-    return ScopeSummary(scopes=partitions.summary(call.db, only))
+    holders = {each.partition for each in project_files.everything(call.db) if each.is_workspace}
+    scopes = (partitions.scope_of(call.db, key) for key in holders if only in (None, key))
+    files = {scope: count for scope in scopes if (count := len(transferring.files_of(call.core, scope)))}
+    return ScopeSummary(scopes=partitions.summary(call.db, only), files=files)
 
 
 @command("agent_memory_clear_scope", Mode.WRITE, action="memory.clear_scope")

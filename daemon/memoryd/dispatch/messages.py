@@ -85,4 +85,7 @@ def _diagnose(body: bytes, error: Exception) -> Unreadable:
         msgspec.json.encode(id)
     except ValueError, LookupError, TypeError, RecursionError:
         return Unreadable(None, BadJson(f"the message is not JSON in UTF-8: {error}"))
-    return Unreadable(id, BadParams("the params hold a lone surrogate (half a character), NaN or Infinity"))
+    return Unreadable(
+        id,
+        BadParams("the params hold a lone surrogate (half a character, or a name that is not UTF-8), NaN or Infinity"),
+    )

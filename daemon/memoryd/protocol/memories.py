@@ -186,7 +186,10 @@ class ScopeCount(Result, kw_only=True):
 
 
 class ScopeSummary(Result, kw_only=True):
+    """`files` counts the workspace files of each partition that has any."""
+
     scopes: list[ScopeCount]
+    files: dict[str, int] = {}
 
 
 class ClearParams(Params, kw_only=True):

@@ -4,7 +4,7 @@ import sys
 
 from memoryd.cli import asking, output
 from memoryd.cli.commands import domain
-from memoryd.cli.commands.partitions import held_by
+from memoryd.cli.commands.partitions import holdings
 from memoryd.cli.parsing import Arguments, Commands
 from memoryd.client import Client
 
@@ -47,9 +47,9 @@ def bind(arguments: Arguments) -> None:
     scope = bound["memoryScope"]
     moved = 0
     for earlier in (f"host:{id}" for id in (arguments.client, *(arguments.alias or ())) if binding):
-        if not (count := held_by(earlier)):
+        if not (held := holdings().get(earlier)):
             continue
-        offer = f"{earlier} holds {output.counted(count)}"
+        offer = f"{earlier} holds {held}"
         if arguments.move or (sys.stdin.isatty() and asking.agrees(f"{offer}. Move all to {scope}?")):
             moved += asking.call("agent_memory_move", **{"from": earlier}, to=scope)["moved"]
         else:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from memoryd.cli import asking, output
-from memoryd.cli.commands.partitions import held_by
+from memoryd.cli.commands.partitions import holdings
 from memoryd.cli.parsing import Arguments, Commands, add_yes
 from memoryd.errors import Conflict, MemorydError, NotFound
 
@@ -27,8 +27,7 @@ def register(commands: Commands) -> None:
 
 def create(arguments: Arguments) -> None:
     """Add a domain, which is a partition of its own."""
-    if any(each["name"] == arguments.name for each in asking.call("private_domain_list")["domains"]):
-        raise Conflict(f"you have a domain named {arguments.name} already")
+    _require_free(arguments.name)
     domain = asking.call("private_domain_create", name=arguments.name, id=arguments.id)
     output.result(arguments, domain, f"Created {domain['name']} as {domain['memoryScope']}")
 
@@ -42,18 +41,19 @@ def list_domains(arguments: Arguments) -> None:
 
 def rename(arguments: Arguments) -> None:
     """Change a domain's name."""
-    domain = asking.call("private_domain_rename", id=find(arguments.domain)["id"], name=arguments.name)
+    id = find(arguments.domain)["id"]
+    _require_free(arguments.name, id)
+    domain = asking.call("private_domain_rename", id=id, name=arguments.name)
     output.result(arguments, domain, f"Renamed {domain['id']} to {domain['name']}")
 
 
 def delete(arguments: Arguments) -> None:
     """Delete a domain. If it holds memories, say what becomes of them."""
     domain = find(arguments.domain)
-    count = held_by(domain["memoryScope"])
-    held = output.counted(count)
-    if count and not (arguments.move_to or arguments.clear):
+    held = holdings().get(domain["memoryScope"])
+    if held and not (arguments.move_to or arguments.clear):
         raise Conflict(f"{domain['name']} holds {held}: pass --move-to PARTITION or --clear")
-    if count and arguments.clear and not (arguments.yes or asking.agrees(f"Erase {held}, for good?")):
+    if held and arguments.clear and not (arguments.yes or asking.agrees(f"Erase {held}, for good?")):
         raise MemorydError("nothing was erased; pass --yes to clear without being asked")
     done = asking.call("private_domain_delete", id=domain["id"], moveTo=arguments.move_to, clear=arguments.clear)
     output.result(arguments, done, f"Deleted {domain['name']}")
@@ -68,3 +68,8 @@ def find(typed: str) -> dict[str, Any]:
     if len(found) > 1:
         raise Conflict(f"several domains are named {typed}: give one of {', '.join(each['id'] for each in found)}")
     return found[0]
+
+
+def _require_free(name: str, but: str | None = None) -> None:
+    if any(each["name"] == name and each["id"] != but for each in asking.call("private_domain_list")["domains"]):
+        raise Conflict(f"you have a domain named {name} already")

@@ -37,7 +37,11 @@ def register(commands: Commands) -> None:
         if run is restore:
             parser.add_argument("version", nargs="?", help="a version from `memoryd history`")
         if run is edit:
-            parser.add_argument("text", nargs="*", help="the new text (default: standard input, or your editor)")
+            parser.add_argument(
+                "text",
+                nargs="*",
+                help="the new text, or - for standard input (default, if no option is given: that, or your editor)",
+            )
             _add_fields(parser)
 
     parser = commands.add_printing("rm", remove)
@@ -52,6 +56,7 @@ def add(arguments: Arguments) -> None:
         content=asking.text(arguments.text),
         id=arguments.id,
         supersedes=arguments.supersedes,
+        level="global" if arguments.everywhere else None,
         **_fields(arguments),
         **asking.place(arguments),
     )
@@ -197,7 +202,13 @@ def _in_editor(content: str) -> str:
         draft.write_text(content + "\n", encoding="utf-8")
         if subprocess.run(["sh", "-c", f'{editor} "$1"', "sh", draft]).returncode:
             raise MemorydError(f"{editor} failed, so the memory stays as it was")
-        return draft.read_text(encoding="utf-8-sig").removesuffix("\n")
+        try:
+            return draft.read_text(encoding="utf-8-sig").removesuffix("\n")
+        except UnicodeDecodeError:
+            kept = draft.move_into(tempfile.mkdtemp())
+            raise BadParams(
+                f"the editor did not save UTF-8, so the memory stays as it was; your text is in {kept}"
+            ) from None
 
 
 def _print_memories(memories: list[dict[str, Any]]) -> None:

@@ -38,10 +38,11 @@ def scopes(arguments: Arguments) -> None:
 def clear(arguments: Arguments) -> None:
     """Erase all memories of a partition, with their history."""
     scope = asking.call("agent_memory_whoami", memoryScope=arguments.partition)["memoryScope"]
-    if not (arguments.yes or asking.agrees(f"Erase {output.counted(held_by(scope))} in {scope}, for good?")):
+    held = holdings().get(scope, output.counted(0))
+    if not (arguments.yes or asking.agrees(f"Erase {held} in {scope}, for good?")):
         raise MemorydError("nothing was erased; pass --yes to clear without being asked")
     cleared = asking.call("agent_memory_clear_scope", memoryScope=scope)
-    output.result(arguments, cleared, f"Erased {output.counted(cleared['deleted'])}")
+    output.result(arguments, cleared, f"Erased {held}")
 
 
 def move(arguments: Arguments) -> None:
@@ -76,7 +77,19 @@ def whoami(arguments: Arguments) -> None:
     output.result(arguments, who, lambda: output.table((), [*rows, ("Project", who["projectId"] or "none")]))
 
 
-def held_by(scope: str) -> int:
-    """How many memories a partition holds, in any state."""
-    counts = asking.call("agent_memory_scope_summary")["scopes"]
-    return sum(each["count"] + each["inactive"] for each in counts if each["memoryScope"] == scope)
+def holdings() -> dict[str, str]:
+    """In words, what each partition holds: its memories in any state, and its workspace files."""
+    summary = asking.call("agent_memory_scope_summary")
+    held = {each["memoryScope"]: [output.counted(each["count"] + each["inactive"])] for each in summary["scopes"]}
+    for scope, count in summary["files"].items():
+        held.setdefault(scope, []).append(output.counted(count, "workspace file", "workspace files"))
+    return {scope: " and ".join(parts) for scope, parts in held.items()}
+
+
+def ways_to_move(account: str, own: str) -> list[str]:
+    """What another account holds, and the commands that bring it to the same places in this one."""
+    held = {scope: what for scope, what in holdings().items() if scope.partition("/")[0] == account != own}
+    return [
+        f"{scope} holds {what}. To make that yours: memoryd move {scope} {own}{scope.removeprefix(account)}"
+        for scope, what in held.items()
+    ]

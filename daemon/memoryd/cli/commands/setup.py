@@ -4,7 +4,7 @@ from typing import Any
 
 from memoryd.cli import asking, output
 from memoryd.cli.commands import daemon, domain
-from memoryd.cli.commands.partitions import held_by
+from memoryd.cli.commands.partitions import holdings
 from memoryd.cli.parsing import Arguments, Commands
 from memoryd.client import Client
 from memoryd.errors import BadParams, MemorydError
@@ -83,8 +83,8 @@ def _is_set_up(name: str) -> bool:
 
 def _left_behind(name: str, scope: str) -> list[str]:
     earlier = f"host:{name}"
-    count = earlier != scope and held_by(earlier)
-    return [f"To bring along its {output.counted(count)} from before: memoryd move {earlier} {scope}"] if count else []
+    held = earlier != scope and holdings().get(earlier)
+    return [f"To bring along its {held} from before: memoryd move {earlier} {scope}"] if held else []
 
 
 def _prepare() -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from memoryd.cli import asking, output
+from memoryd.cli.commands.partitions import ways_to_move
 from memoryd.cli.parsing import Arguments, Commands
 from memoryd.client import Client
 from memoryd.errors import BadParams
@@ -54,10 +55,12 @@ def setup(arguments: Arguments) -> None:
     url = _url(arguments.url)
     access = _access(arguments) if url.lower().startswith("s3:") else {}
     choices = {"userId": arguments.user, "intervalMinutes": arguments.every, "migrate": not arguments.no_migrate}
+    before = asking.call("agent_memory_whoami")["memoryScope"]
     done = asking.call("agent_memory_sync_setup", remote=url, **choices, **access)
     lines = [f"Set up {done['remote']} for {done['memoryScope']}, who is {'known' if done['adopted'] else 'new'} there"]
     if done["migrated"]:
         lines.append(f"Brought {output.counted(done['migrated'])} along from the anonymous profile")
+    lines += ways_to_move(before, done["memoryScope"])
     if done["otherUsers"] and not done["adopted"]:
         lines.append(f"The remote also has {', '.join(done['otherUsers'])}: if that is you, set up again with --user")
     output.result(arguments, done, "\n".join([*lines, "Run `memoryd sync` to sync now"]))

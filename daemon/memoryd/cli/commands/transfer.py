@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from memoryd.cli import asking, output
+from memoryd.cli.commands.partitions import ways_to_move
 from memoryd.cli.parsing import Arguments, Commands
 from memoryd.client import Client
 
@@ -35,7 +36,7 @@ def import_from(arguments: Arguments) -> None:
 
 
 def _transfer(method: str, arguments: Arguments) -> Any:
-    path = os.path.abspath(os.path.expanduser(arguments.path))
+    path = os.path.abspath(os.path.expanduser(arguments.path)) + os.sep * arguments.path.endswith(os.sep)
     params = asking.given(path=path, memoryScope=arguments.scope, format=arguments.format)
     with Client() as client, output.progress_bar() as draw:
         # The first report only says that work has begun, and a small file needs no bar.
@@ -54,11 +55,10 @@ def _report(arguments: Arguments, done: dict[str, Any]) -> None:
     if done["redacted"]:
         output.say(f"Redacted {output.counted(done['redacted'], 'secret', 'secrets')}")
     own = asking.call("agent_memory_whoami")["memoryScope"]
-    for scope, count in done["scopes"].items():
-        account, slash, domain = scope.partition("/")
-        if not arguments.scope and scope.startswith(("local:", "user:")) and account != own:
-            advice = f"memoryd move {scope} {own}{slash}{domain}"
-            output.say(f"{scope} got {count:,}, and is not yours. To make them yours: {advice}")
+    accounts = {scope.partition("/")[0] for scope in done["scopes"] if scope.startswith(("local:", "user:"))}
+    for account in [] if arguments.scope else sorted(accounts):
+        for advice in ways_to_move(account, own):
+            output.say(advice)
 
 
 def _files(done: dict[str, Any]) -> str:
