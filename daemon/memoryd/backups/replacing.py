@@ -42,6 +42,8 @@ def restore(home: Home, backup: Path) -> Replaced:
     """Go back to a backup that `memoryd backup` wrote."""
     if not (system.exists(backup) and backup.is_file()):
         raise BadParams(f"there is no file {backup}")
+    if not os.access(backup, os.R_OK):
+        raise Storage(f"cannot read {backup}: Permission denied")
     folder = home.path / Path(config.load(home.config).projects.workspaces).expanduser()
     with _draft(home) as draft:
         shutil.copyfile(backup, draft)
