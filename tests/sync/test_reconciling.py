@@ -1,5 +1,7 @@
 """Migrations, moves and replacements that meet another machine's changes."""
 
+import random
+
 import pytest
 
 from tests.sync.novel import file_of, note, notes
@@ -268,6 +270,25 @@ def test_an_entry_follows_a_moved_file_after_a_third_machine_began_another(machi
     settle(machines)
     for wire in machines:
         assert (notes(wire), notes(wire, memoryScope=domain)) == (["From B"], ["From A", "From C"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_moves_lose_no_entry(machines, remote, seed):
+    chance, written = random.Random(seed), set()
+    scopes = [f"user:{remote.user}{domain}" for domain in ("", "/domain:pd_x", "/domain:pd_y")]
+    for step in range(40):
+        wire, (scope, other), roll = chance.choice(machines), chance.sample(scopes, 2), chance.random()
+        if roll < 0.4:
+            note(wire, f"Note {step}", memoryScope=scope)
+            written.add(f"Note {step}")
+        elif roll < 0.6:
+            move(wire, scope, other)
+        else:
+            wire.sync()
+    for wire in machines * 3:
+        wire.sync()
+    held = [[notes(wire, memoryScope=scope) for scope in scopes] for wire in machines]
+    assert held[0] == held[1] == held[2] and set().union(*held[0]) == written
 
 
 def test_a_removal_follows_a_moved_file(machines, remote):

@@ -71,7 +71,7 @@ def take(link: Link, change: Change) -> None:
     after = FileVersion(change.life, change.version, entry.parents, entry.digest, change.added, ended, heir_key)
     living = own if own and own.digest is not None else None
     is_ended = living is not None and not living.lineage.isdisjoint(change.ended)
-    if living and file and is_ended and heir and living.version not in change.ended:
+    if living and file and is_ended and heir and not _is_as_of(living, file.text, change.ended):
         edits = moved_files.unseen(file.text, living.added, change.ended)
         gone = change.added.keys() - document.piece_ids(file.text)
         dropped = {id for id in gone if change.added[id] in living.lineage}
@@ -85,7 +85,7 @@ def take(link: Link, change: Change) -> None:
     elif text is None:
         if living:
             transferring.remove(core, scope, project)
-    elif living and file and (is_ended or _is_behind(living, file.text, change)):
+    elif living and file and (is_ended or _is_as_of(living, file.text, change.parents)):
         transferring.write(core, scope, project, text, file.revision)
     else:
         removed = _removed(living, document.piece_ids(file.text), after) if living and file else set()
@@ -121,8 +121,9 @@ def _removed(own: FileVersion, held: list[str], theirs: FileVersion) -> set[str]
     return here | {id for id in own.added.keys() - theirs.added if own.added[id] in seen_there}
 
 
-def _is_behind(own: FileVersion, text: str, change: Change) -> bool:
-    return own.version in change.parents and own.digest == files.digest(msgspec.json.encode(text))
+def _is_as_of(own: FileVersion, text: str, versions: list[str]) -> bool:
+    """Whether the file is one of these versions. An earlier step of the same pull may have added to it."""
+    return own.version in versions and own.digest == files.digest(msgspec.json.encode(text))
 
 
 def _bodies(link: Link, domain: str) -> dict[str, bytes]:
