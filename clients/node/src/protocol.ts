@@ -700,10 +700,10 @@ export interface BackendParams {
   backend: Backend;
 }
 
-/** `files` counts the workspace files of each partition that has any. */
+/** `files` counts the workspace files of each partition that has any, and is absent if none has. */
 export interface ScopeSummary {
   scopes: ScopeCount[];
-  files: { [key: string]: number };
+  files?: { [key: string]: number };
 }
 
 /** `count` is the active memories; `inactive` the archived and superseded ones. */

@@ -1035,11 +1035,12 @@ impl BackendParams {
     }
 }
 
-/// `files` counts the workspace files of each partition that has any.
+/// `files` counts the workspace files of each partition that has any, and is absent if none has.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ScopeSummary {
     pub scopes: Vec<ScopeCount>,
-    pub files: BTreeMap<String, i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<BTreeMap<String, i64>>,
 }
 
 /// `count` is the active memories; `inactive` the archived and superseded ones.

@@ -185,8 +185,8 @@ class ScopeCount(Result, kw_only=True):
     inactive: int
 
 
-class ScopeSummary(Result, kw_only=True):
-    """`files` counts the workspace files of each partition that has any."""
+class ScopeSummary(Result, kw_only=True, omit_defaults=True):
+    """`files` counts the workspace files of each partition that has any, and is absent if none has."""
 
     scopes: list[ScopeCount]
     files: dict[str, int] = {}

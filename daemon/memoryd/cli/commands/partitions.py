@@ -81,7 +81,7 @@ def holdings() -> dict[str, str]:
     """In words, what each partition holds: its memories in any state, and its workspace files."""
     summary = asking.call("agent_memory_scope_summary")
     held = {each["memoryScope"]: [output.counted(each["count"] + each["inactive"])] for each in summary["scopes"]}
-    for scope, count in summary["files"].items():
+    for scope, count in summary.get("files", {}).items():
         held.setdefault(scope, []).append(output.counted(count, "workspace file", "workspace files"))
     return {scope: " and ".join(parts) for scope, parts in held.items()}
 
