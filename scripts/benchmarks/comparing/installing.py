@@ -11,6 +11,7 @@ import platformdirs
 CACHE = platformdirs.user_cache_path("memoryd") / "peers"
 
 _MODEL = "Xenova/all-MiniLM-L6-v2"
+_PATIENCE_SECONDS = 300
 _MODEL_FILES = "onnx/model.onnx config.json tokenizer.json tokenizer_config.json special_tokens_map.json vocab.txt"
 _STOP_WORD_LISTS = (
     "arabic danish dutch english finnish french german greek hungarian italian norwegian portuguese romanian russian "
@@ -73,11 +74,12 @@ def _from_conda_forge(folder: str, *arguments: str) -> Path:
 
 
 def _download(folder: Path) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_session, hf_hub_url
 
     folder.mkdir(parents=True)
     for name in _MODEL_FILES.split():
-        shutil.copyfile(hf_hub_download(_MODEL, name), folder / Path(name).name)
+        response = get_session().get(hf_hub_url(_MODEL, name), follow_redirects=True, timeout=_PATIENCE_SECONDS)
+        (folder / Path(name).name).write_bytes(response.raise_for_status().content)
     return folder
 
 
