@@ -41,7 +41,7 @@ def run() -> None:
             client.call("agent_memory_login", {"userId": "bench"})
             assert timed("Restore on a new home", client, "agent_memory_sync", remote=remote)["pulled"] == _MEMORIES
         sizes = [path.stat().st_size for path in (folder / "remote").rglob("*.jsonl")]
-    rig.table((f"{_MEMORIES:,} memories, while the model embeds them", "Seconds"), rows)
+    rig.table((f"{_MEMORIES:,} memories, with the model loaded", "Seconds"), rows)
     print(f"The remote holds {len(sizes)} change files, of {sum(sizes) / 1e6:.0f} MB in all.")
 
 

@@ -225,3 +225,12 @@ def test_a_bullets_new_tags_and_category_are_imported(wire, tmp_path):
         wire.call("agent_memory_import", path=str(tmp_path))
     (memory,) = wire.call("agent_memory_list")["memories"]
     assert (memory["category"], memory["tags"]) == ("rule", ["ops", "urgent"])
+
+
+def test_vectors_follow_an_import(make_daemon, tmp_path):
+    wire = make_daemon(model=True).connect()
+    wire.await_vectors()
+    (tmp_path / "in.jsonl").write_text("\n".join(json.dumps({"content": f"Fact {number}"}) for number in range(100)))
+    assert wire.call("agent_memory_import", path=str(tmp_path / "in.jsonl"))["created"] == 100
+    wire.await_vectors()
+    assert wire.call("agent_memory_search", query="fact")["pending"] == 0

@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import batched
 from pathlib import Path
 
@@ -37,6 +38,7 @@ class Backlog:
         self._adopted: Model | None = None
         self._wake = threading.Event()
         self._closed = threading.Event()
+        self._holders: set[object] = set()
         self._thread = threading.Thread(target=self._run, name="backlog", daemon=True)
         self.loader = Loader(config.model, cache, auto_prepare=config.auto_prepare, on_ready=lambda _: self._wake.set())
         store.on_commit.append(self._note)
@@ -65,6 +67,16 @@ class Backlog:
                 jobs = sorted(vectors.waiting(db, rows.tolist()), key=lambda job: len(job.text))
             with suppress(Storage):
                 self._embed(model, _leading(jobs, _FEW_CHARACTERS))
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Leave the processor to a job that stores many texts, which would take twice as long beside the model."""
+        self._holders.add(holder := object())
+        try:
+            yield
+        finally:
+            self._holders.remove(holder)
+            self._wake.set()
 
     def close(self) -> None:
         self._closed.set()
@@ -95,7 +107,7 @@ class Backlog:
         if self.loader.model:
             self.model()
         model, count = None, 0
-        while not self._closed.is_set():
+        while not (self._closed.is_set() or self._holders):
             with self._store.read() as db:
                 jobs = vectors.waiting(db, vectors.newest_waiting(db, _BATCH))
             if not (jobs and (model := self.model())):

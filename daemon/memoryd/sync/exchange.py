@@ -47,7 +47,8 @@ def _attempt(link: Link, params: SyncParams, tally: Tally) -> None:
         needed = pulling.preview(link, tally)
         if not params.dry_run:
             reconciling.follow_moves(link)
-            pulling.pull(link, needed)
+            with link.core.engine.backlog.held():
+                pulling.pull(link, needed)
             reconciling.break_circles(link)
     if params.direction != "pull":
         if params.dry_run:

@@ -35,10 +35,11 @@ _Outcome = Literal["created", "updated", "unchanged", "older"]
 def run(core: Core, params: TransferParams, progress: Progress) -> Imported:
     importer = _Importer(core, params.memory_scope)
     progress(0)
-    for item in _read(params):
-        importer.take(item)
-        progress(item.done)
-    importer.commit()
+    with core.engine.backlog.held():
+        for item in _read(params):
+            importer.take(item)
+            progress(item.done)
+        importer.commit()
     for scope in importer.result.scopes:
         core.part(Mirroring).adopt(scope)
     return importer.result
