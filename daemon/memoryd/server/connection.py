@@ -26,6 +26,7 @@ _READ_BYTES = 1 << 18
 _LARGE_BYTES = 4 << 20
 _MOST_UNREAD_BYTES = 8 << 20
 _MOST_LONG_REQUESTS = 32
+_IGNORED_SECONDS = 0.001
 _FINISH_SECONDS = 5
 _TEXTS = ("textDocument/didOpen", "textDocument/didChange")
 # Escaped backslashes and whole pairs are matched only to be stepped over.
@@ -141,6 +142,9 @@ class Connection:
         except MemorydError as error:
             if message.id is not UNSET and message.method is not UNSET:
                 self.send(messages.failure(message.id, error))
+            else:
+                # With no answer to slow it, a flood of these would keep the interpreter's lock from other threads.
+                await asyncio.sleep(_IGNORED_SECONDS)
 
     async def _start(self, id: object, command: Command, given: Given) -> None:
         if command.mode is not Mode.LONG:
