@@ -12,7 +12,7 @@ import msgspec
 from memoryd.document import words
 from memoryd.document.blocks import Block
 from memoryd.document.escaping import escape, escape_block, escape_heading, unescape
-from memoryd.document.frames import frames, headings, joined, lists
+from memoryd.document.frames import bare, frames, headings, joined, lists
 from memoryd.document.items import read_item, unwrap, write_field
 from memoryd.document.layout import Layout, Part, digest, numbered
 from memoryd.document.model import Entry, Kind
@@ -128,7 +128,7 @@ def _summary_groups(layout: Layout) -> list[tuple[int, str, list[str]]]:
         said = {above.start: lead_in for _, above, lead_in in items if above}
         for block in part.blocks if part.kind in ("custom", "preferences", "choices") else ():
             shown = _shown(layout, block, document.description)
-            if shown and shown.replace("**", "").strip(" _:：。") != said.get(block.start):
+            if shown and bare(shown) != said.get(block.start):
                 prose.setdefault(joined(*path), []).append(shown + "\n")
     steps = ((" / ".join(filter(None, [framed.get(each.line), each.step])), each.status) for each in document.workflow)
     states = [f"- {escape_block(name)}: {labels[status]}" for name, status in steps]

@@ -40,7 +40,12 @@ def lists(layout: Layout, part: Part) -> Iterator[tuple[Block, Block | None, str
         elif block.kind in ("paragraph", "rule"):
             text = unescape(unwrap(layout.lines[block.start : block.end]))
             above = block if _LEADS_IN.search(text) else None
-            lead_in = _SENTENCE_END.split(text.replace("**", "").strip(" _:：。"))[-1] if above else ""
+            lead_in = _SENTENCE_END.split(bare(text))[-1] if above else ""
+
+
+def bare(paragraph: str) -> str:
+    """A paragraph without the marks that make it a lead-in."""
+    return paragraph.replace("**", "").strip(" _:：。")
 
 
 def limits(lead_in: str) -> bool:

@@ -34,7 +34,8 @@ def hooks(text: str, client: str, events: tuple[str, ...], entry: Entry | None, 
     for event in events:
         listed = _at(jsonc.load(source), ["hooks", event], list) or []
         ours = list(_our_hooks(listed, client, ["hooks", event]))
-        if edited := next((each for each in _commands(listed) if _runs_us(each, client) and not _is_plain(each)), None):
+        running = (command for _, command in _commands(listed, []) if _runs_us(command, client))
+        if edited := next((command for command in running if not _is_plain(command)), None):
             if entry is None:
                 raise ValueError(f"a hook that you edited runs memoryd: take it out of `{edited}` by hand")
         elif entry and ours:
@@ -100,19 +101,15 @@ def _without_hooks(document: Entry, client: str) -> Entry:
 
 def _our_hooks(listed: list[Any], client: str, route: Route) -> Iterator[Route]:
     """A hook is ours if it runs this command for this client, from wherever memoryd was installed then."""
+    return (at for at, command in _commands(listed, route) if _runs_us(command, client) and _is_plain(command))
+
+
+def _commands(listed: list[Any], route: Route) -> Iterator[tuple[Route, str]]:
     for index, item in enumerate(listed):
         if isinstance(item, dict):
-            if _runs_us(command := str(item.get("command")), client) and _is_plain(command):
-                yield [*route, index]
-            elif isinstance(item.get("hooks"), list):
-                yield from _our_hooks(item["hooks"], client, [*route, index, "hooks"])
-
-
-def _commands(listed: list[Any]) -> Iterator[str]:
-    for item in listed:
-        if isinstance(item, dict):
-            yield str(item.get("command"))
-            yield from _commands(item["hooks"] if isinstance(item.get("hooks"), list) else [])
+            yield [*route, index], str(item.get("command"))
+            if isinstance(item.get("hooks"), list):
+                yield from _commands(item["hooks"], [*route, index, "hooks"])
 
 
 def _runs_us(command: str, client: str) -> bool:

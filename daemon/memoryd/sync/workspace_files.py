@@ -7,6 +7,7 @@ with the deleted one.
 """
 
 import secrets
+from collections.abc import Iterable
 
 import msgspec
 
@@ -73,8 +74,7 @@ def take(link: Link, change: Change) -> None:
     is_ended = living is not None and not living.lineage.isdisjoint(change.ended)
     if living and file and is_ended and heir and not _is_as_of(living, file.text, change.ended):
         edits = moved_files.unseen(file.text, living.added, change.ended)
-        gone = change.added.keys() - document.piece_ids(file.text)
-        dropped = {id for id in gone if change.added[id] in living.lineage}
+        dropped = _let_go(living, document.piece_ids(file.text), after)
         if heir != scope and (edits.strip() or dropped):
             transferring.merge(core, heir, project, edits, dropped)
         elif heir == scope and edits.strip():
@@ -116,9 +116,13 @@ def _file_of(link: Link, domain: str | None, project: str) -> WorkspaceFile | No
 
 def _removed(own: FileVersion, held: list[str], theirs: FileVersion) -> set[str]:
     """The pieces that either side had and let go. `held` are those of the file here, which may be ahead of `own`."""
-    seen_here, seen_there = own.lineage, theirs.lineage
-    here = {id for id in theirs.added.keys() - held if theirs.added[id] in seen_here}
-    return here | {id for id in own.added.keys() - theirs.added if own.added[id] in seen_there}
+    return _let_go(own, held, theirs) | _let_go(theirs, theirs.added, own)
+
+
+def _let_go(side: FileVersion, held: Iterable[str], other: FileVersion) -> set[str]:
+    """The pieces of the other side that this one had seen added, and no longer holds."""
+    seen = side.lineage
+    return {id for id in other.added.keys() - held if other.added[id] in seen}
 
 
 def _is_as_of(own: FileVersion, text: str, versions: list[str]) -> bool:

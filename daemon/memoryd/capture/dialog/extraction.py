@@ -76,7 +76,8 @@ def extract(text: str, role: Role, preset: Preset, model: Model | None) -> list[
     found = statements(text)
     asking = role == "user" and any(_asks(each) for each in found)
     if role == "assistant":
-        found = [each for each in found if not _says_back(each, text)]
+        assents = occurs("structure", "assent", text.lstrip()[:40])
+        found = [each for each in found if not _says_back(each, assents=assents)]
     readings = [_read(each, role, preset, in_request=asking) for each in found if _is_eligible(each)]
     if model is not None and model.name == classifier().model_name:
         readings = _reconsidered(readings, role, model)
@@ -88,10 +89,9 @@ def _asks(statement: Statement) -> bool:
     return statement.opening.is_question or "request" in statement.opening.cues
 
 
-def _says_back(statement: Statement, message: str) -> bool:
+def _says_back(statement: Statement, *, assents: bool) -> bool:
     """A second copy of the user's rule would stay when the user changes the first."""
     cues, promises = statement.whole.cues, occurs("structure", "promise", statement.whole.text)
-    assents = occurs("structure", "assent", message.lstrip()[:40])
     if cues & {"delivered", "cause"}:
         return False
     return (promises and bool(cues & {"henceforth", "always"})) or (assents and (promises or "henceforth" in cues))

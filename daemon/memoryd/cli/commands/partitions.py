@@ -88,8 +88,10 @@ def holdings() -> dict[str, str]:
 
 def ways_to_move(account: str, own: str) -> list[str]:
     """What another account holds, and the commands that bring it to the same places in this one."""
-    held = {scope: what for scope, what in holdings().items() if scope.partition("/")[0] == account != own}
+    if account == own:
+        return []
     return [
         f"{scope} holds {what}. To make that yours: memoryd move {scope} {own}{scope.removeprefix(account)}"
-        for scope, what in held.items()
+        for scope, what in holdings().items()
+        if scope.partition("/")[0] == account
     ]
