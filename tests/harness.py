@@ -15,6 +15,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from memoryd import system
+
 MEMORYD = [sys.executable, "-m", "memoryd"]
 PATIENCE = 60
 
@@ -215,6 +217,14 @@ class Daemon:
             with suppress(ProcessLookupError):
                 os.kill(pid, number)
             until(lambda: is_gone(pid))
+            # A program that the daemon was just starting holds the socket a little longer, and answers nobody.
+            until(lambda: self._listener() != pid)
+
+    def _listener(self):
+        """The process that bound the socket, if that still takes connections."""
+        if link := system.connect(system.socket_path(self.home.resolve())):
+            with link:
+                return system.peer_pid(link)
 
     def stop(self):
         self.kill(signal.SIGTERM)
