@@ -87,15 +87,21 @@ def test_many_batches_report_progress_and_are_searchable_at_once(owner, tmp_path
     assert owner.find("word1199") == ["note word1199"]
 
 
-@pytest.mark.parametrize(
-    "layout",
-    [
-        lambda results: json.dumps({"results": results}),
-        lambda results: json.dumps({"results": results}, indent=2),
-        lambda results: "[\n" + ",\n".join(map(json.dumps, results)) + "\n]",
-        lambda results: "\n".join(map(json.dumps, results)),
-    ],
-)
+LAYOUTS = [
+    lambda results: json.dumps({"results": results}),
+    lambda results: json.dumps({"results": results}, indent=2),
+    lambda results: "[\n" + ",\n".join(map(json.dumps, results)) + "\n]",
+    lambda results: "\n".join(map(json.dumps, results)),
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_cut_emoji_costs_no_memory(wire, load, layout):
+    assert counts(load(layout([{"memory": "Cut \ud83d"}, {"memory": "Whole 🚀 \\ud83d"}]))) == (2, 0, 0)
+    assert sorted(wire.contents()) == ["Cut \ufffd", "Whole 🚀 \\ud83d"]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
 def test_mem0(wire, load, layout):
     good = {"id": "u1", "memory": "Likes tea", "metadata": None, "user_id": "al", "categories": ["food"]}
     text = layout([good | {"created_at": "2024-07-20T01:02:03.5-07:00", "updated_at": None}, {"memory": 7}])

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import importlib
-import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, Raw
 
+from memoryd import surrogates
 from memoryd.core import Core, Guest
 from memoryd.dispatch import messages
 from memoryd.dispatch.call import Call
@@ -29,8 +29,6 @@ _MOST_LONG_REQUESTS = 32
 _IGNORED_SECONDS = 0.001
 _FINISH_SECONDS = 5
 _TEXTS = ("textDocument/didOpen", "textDocument/didChange")
-# Escaped backslashes and whole pairs are matched only to be stepped over.
-_HALF_CHARACTER = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
 class Connection:
@@ -202,7 +200,7 @@ class Connection:
 
 def _mend(body: bytes) -> tuple[Envelope, bytes] | None:
     """A buffer's text with U+FFFD for what is no character. If it were dropped, the buffer would pass for saved."""
-    mended = _HALF_CHARACTER.sub(lambda found: found[1] or "\ufffd", body.decode(errors="replace")).encode()
+    mended = surrogates.replace(body.decode(errors="replace").encode())
     with suppress(Unreadable):
         if mended != body and (message := messages.read(mended)).method in _TEXTS:
             return message, mended

@@ -9,6 +9,7 @@ from typing import Any, TextIO
 
 import msgspec
 
+from memoryd import surrogates
 from memoryd.errors import BadParams
 from memoryd.transfer import lines
 from memoryd.transfer.lines import FAULTS, DomainLine, Item, Line, MemoryLine, ProjectLine, WorkspaceLine
@@ -48,7 +49,7 @@ def read(path: Path) -> Iterator[Item]:
         first = True
         for number, text, done in _as_document(path, stream) or _as_lines(stream, path.stat().st_size):
             try:
-                value = msgspec.json.decode(text, type=dict[str, Any])
+                value = msgspec.json.decode(surrogates.replace(text.encode()), type=dict[str, Any])
             except FAULTS as fault:
                 yield Item(number, lines.reason_for(fault), done)
                 continue
@@ -76,7 +77,7 @@ def _as_document(path: Path, stream: TextIO) -> Iterator[tuple[int, str, float]]
     if len(opening) > 1 and all(text.startswith("{") and text.endswith("}") for text in opening):
         return None
     stream.seek(0)
-    data = stream.read().encode(errors="surrogateescape")
+    data = surrogates.replace(stream.read().encode(errors="surrogateescape"))
     try:
         whole = msgspec.json.decode(data, type=msgspec.Raw)
     except FAULTS as fault:

@@ -10,14 +10,11 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from memoryd import context
+from memoryd import context, surrogates
 from memoryd.tokens import clip_to_tokens
 
-# A client that cuts text inside an emoji sends a lone surrogate, which msgspec refuses. So while the prompt is held,
-# a word that no text has stands for the `\u` of each.
+# Half characters must reach the upstream as they came. While the prompt is held, this stands for the `\u` of each.
 _MASK = secrets.token_hex(16)
-_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
-_ESCAPES = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|u(d[89a-f][0-9a-f]{2}))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -75,8 +72,7 @@ class Prompt:
 
 def read(body: bytes, format: Format) -> Prompt | None:
     """None if the body holds no message of the user's, or is not what the API takes: the upstream is its judge."""
-    if _SURROGATE.search(body):
-        body = _ESCAPES.sub(lambda found: _MASK.encode() + found[1] if found[1] else found[0], body)
+    body = surrogates.replace(body, lambda digits: _MASK.encode() + digits)
     try:
         fields = msgspec.json.decode(body, type=dict[str, Raw])
         conversation = fields[format.field]
