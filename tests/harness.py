@@ -225,6 +225,7 @@ class Daemon:
         if link := system.connect(system.socket_path(self.home.resolve())):
             with link:
                 return system.peer_pid(link)
+        return None
 
     def stop(self):
         self.kill(signal.SIGTERM)
