@@ -60,12 +60,13 @@ def update_entry(text: str | Layout, entry_id: str, content: str) -> Change:
     old = read_item(layout.lines, block)
     marker = MARKER.match(layout.lines[block.start])
     assert marker
-    # What was nested under the entry stays as it is written, if the new content still ends with it.
+    # What was nested under the entry, and its comment, stay as they are written if the new content still ends so.
     nested = old.content.removeprefix(read_item(layout.lines, block.lead()).content)
-    keeps_nested = nested.startswith("\n") and content.endswith(nested) and content.removesuffix(nested).strip()
+    keeps_nested = nested.startswith("\n") and _ends_with(content, nested)
     lead, end = (content.removesuffix(nested), block.lead_end) if keeps_nested else (content, block.end)
+    remark = old.remark if _ends_with(lead, old.remark) else ""
     prefix = old.prefix + " " * bool(old.prefix[-1:].strip())
-    written = " " * (not marker["gap"]) + write_item(prefix, lead, old.hidden)
+    written = " " * (not marker["gap"]) + write_item(prefix, lead.removesuffix(remark), old.hidden, remark)
     if end == block.end and would_join(layout, end):
         written += layout.newline
     edit = TextEdit(Span(block.start + 1, marker.end(), end, len(layout.lines[end - 1])), written)
@@ -108,6 +109,10 @@ def require_text(**fields: str) -> None:
     for name, value in fields.items():
         if not value.strip():
             raise BadParams(f"{name} must not be blank")
+
+
+def _ends_with(content: str, end: str) -> bool:
+    return content.endswith(end) and bool(content.removesuffix(end).strip())
 
 
 def _is_value(layout: Layout, part: Part, item: Block) -> bool:

@@ -29,6 +29,7 @@ _TIME_OPENING = re.compile(r"[*_`\[(（【]{0,3}")
 _TIME_CLOSING = re.compile(r"[*_`\])）】]{0,3}(?:\s{0,3}(?:[:：，]|[-–—|,](?=\s))(?:\*\*(?=\s))?)?\s*")
 _CATEGORY = re.compile(r"(\*\*)?(?:\[(?![ xX]\])([^\[\]]+)\](?![(\[])|[【［]([^【】［］]+)[】］])(?(1)\*\*)[:：]?\s*")
 _FIELD = re.compile(r"\*\*([^*]*)\*\*\s*[:：]|\*\*([^*]*)[:：]\*\*|([^:：]+)[:：](?!//)")
+_REMARK = re.compile(r" ?<!--(?:[^<`]|`[^<`]*`)*-->$")
 _WIDE = re.compile("[\u2e80-\u9fff\uff00-\uffef]{2}")
 
 
@@ -39,6 +40,8 @@ class Item(NamedTuple):
     category: str | None
     content: str
     hidden: Hidden
+    remark: str
+    """The user's own comment, if the lead ends with one. It is part of the content."""
 
 
 def read_item(lines: list[str], block: Block) -> Item:
@@ -50,15 +53,19 @@ def read_item(lines: list[str], block: Block) -> Item:
     return item._replace(content=f"{item.content}\n{nested}".lstrip("\n"))
 
 
-def write_item(prefix: str, content: str, hidden: Hidden) -> str:
-    """An item without its bullet. The start of the content is escaped if it would read as a time or category."""
+def write_item(prefix: str, content: str, hidden: Hidden, remark: str = "") -> str:
+    """An item without its bullet. The start of the content is escaped if it would read as a time or category.
+
+    The `remark` follows the content unescaped.
+    """
     written = escape(content) if prefix or content.startswith("[") else escape_block(content)
+    end = remark + write_hidden(hidden)
     for each in (written, "\\" + written):
-        if _read_lead(prefix + each).content == content and (each == written or written[0] == "["):
-            return prefix + each + write_hidden(hidden)
+        if _read_lead(prefix + each + remark).content == content + remark and (each == written or written[0] == "["):
+            return prefix + each + end
     if written[0] == "`":
         written = escape(content, "`")
-    return prefix + (written if written[0] == "&" else escape_first(written)) + write_hidden(hidden)
+    return prefix + (written if written[0] == "&" else escape_first(written)) + end
 
 
 def write_prefix(timestamp: str, category: str | None) -> tuple[str, str | None]:
@@ -106,7 +113,8 @@ def _read_lead(lead: str) -> Item:
         if not timestamp:
             timestamp, at = _leading_time(text, at)
     content = unescape(text[at + text.startswith("\\[", at) :])
-    return Item(text[:at], timestamp and refine(timestamp, hidden.timestamp), category, content, hidden)
+    remark = found[0] if (found := _REMARK.search(text, at)) and content.endswith(found[0]) else ""
+    return Item(text[:at], timestamp and refine(timestamp, hidden.timestamp), category, content, hidden, remark)
 
 
 def _leading_time(text: str, start: int) -> tuple[str | None, int]:
