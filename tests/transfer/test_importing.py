@@ -192,6 +192,7 @@ def test_a_time_that_lies_ahead_does_not_undo_an_edit(wire, tmp_path):
     ("note", "content"),
     [
         ("# Never deploy on Friday\n\n## Use pnpm\n", "Never deploy on Friday\nUse pnpm"),
+        ("# Rules\n## Deploys\nNot on Friday\n\n## Use pnpm\n## Tabs\n", "Not on Friday\n\n## Use pnpm\n## Tabs"),
         ("---\nname: role\ndescription: A data scientist\n---\n", "A data scientist"),
         ("- [style] The brand colour is #ff6600 #design\n", "The brand colour is #ff6600"),
     ],

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -132,18 +133,24 @@ def _outline(description: str, body: str) -> list[_Block]:
 
 
 def _blocks(body: str, source: list[str]) -> Iterator[_Block]:
-    """The top-level blocks, with each item of a list as one."""
+    """The top-level blocks, with each item of a list as one. A heading over nothing would be no memory's title, so it
+    counts as text of the section before it."""
     tokens = MarkdownIt("commonmark").disable(["inline", "reference"]).parse(body)
+    tops = [
+        (token.map, token.tag if token.type == "heading_open" else None, inside.content)
+        for token, inside in zip(tokens, [*tokens[1:], *tokens[:1]], strict=True)
+        if token.map
+        and (token.level == 0 or (token.type == "list_item_open" and token.level == 1))
+        and not token.type.endswith(("list_open", "hr"))
+    ]
+    if all(level for _, level, _ in tops):
+        return
     headings: dict[str, str] = {}
-    for index, token in enumerate(tokens):
-        is_item = token.type == "list_item_open" and token.level == 1
-        if not token.map or not (is_item or token.level == 0) or token.type.endswith(("list_open", "hr")):
-            continue
-        if token.type == "heading_open":
-            headings = {tag: text for tag, text in headings.items() if tag < token.tag}
-            headings[token.tag] = tokens[index + 1].content
-        elif text := "\n".join(source[token.map[0] : token.map[1]]).rstrip():
-            yield _Block(token.map[0] + 1, "\n".join(headings.values()), text)
+    for ((start, end), level, name), (_, next_level, _) in pairwise([*tops, ([], "h1", "")]):
+        if level and not (name and next_level and next_level <= level):
+            headings = {tag: text for tag, text in headings.items() if tag < level} | {level: name}
+        elif text := "\n".join(source[start:end]).rstrip():
+            yield _Block(start + 1, "\n".join(headings.values()), text)
 
 
 def _without_tags(text: str) -> str:
