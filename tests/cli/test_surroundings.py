@@ -1,12 +1,13 @@
 """Odd paths, files, settings and locales get a right result, or an error that names the cause."""
 
 import os
+import subprocess
 
 import pytest
 
 from memoryd.cli.commands import memories
 from memoryd.errors import BadParams
-from tests.harness import repository
+from tests.harness import MEMORYD, repository
 
 
 @pytest.mark.parametrize(
@@ -14,6 +15,14 @@ from tests.harness import repository
 )
 def test_a_file_name_that_is_too_long(daemon, tmp_path, command, code):
     assert "name too long" in daemon.run(*command, tmp_path / ("x" * 300), code=code).stderr
+
+
+@pytest.mark.parametrize("closed, words, code", [("<&-", [], 2), (">&-", ["tea"], 0), ("<&- >&- 2>&-", ["tea"], 0)])
+def test_closed_standard_streams(daemon, closed, words, code):
+    command = ["sh", "-c", f'"$@" {closed}', "sh", *MEMORYD, "add", *words]
+    done = subprocess.run(command, env=daemon.env, cwd="/", capture_output=True, text=True)
+    assert done.returncode == code and "Traceback" not in done.stderr
+    assert daemon.connect().contents() == words
 
 
 def test_a_card_of_the_wrong_shape_counts_as_none(daemon):

@@ -27,9 +27,11 @@ def main(argv: list[str] | None = None) -> int:
 
         # Python's orderly shutdown would keep the agent waiting, and the hook leaves nothing to flush.
         os._exit(hook.main(argv[1:]))
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # Python has None for a stream that the caller closed.
+        setattr(sys, name, getattr(sys, name) or open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
-        if stream:
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         code = _run(argv) or 0
         sys.stdout.flush()
