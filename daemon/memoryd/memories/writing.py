@@ -1,6 +1,5 @@
 """Creates and changes single memories. Every path that stores a caller's text comes through here."""
 
-import secrets
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
@@ -11,7 +10,7 @@ from msgspec.structs import asdict, replace
 from memoryd import redaction
 from memoryd.core import Core
 from memoryd.errors import BadParams, Forbidden, NotFound
-from memoryd.memories import statements
+from memoryd.memories import ids, statements
 from memoryd.protocol.base import Level
 from memoryd.protocol.memories import Change, IdParams, Indexed, IndexParams, Record, State, UpdateParams
 from memoryd.scopes.places import Place
@@ -182,7 +181,7 @@ def is_beside(other: Record, record: Record, place: Place) -> bool:
 
 
 def _add(db: Db, place: Place, record: Record, id: str | None) -> str:
-    id = id or f"m_{secrets.token_hex(8)}"
+    id = id or ids.generate()
     row = memories.save(db, place.partition, id, record, "created")
     statements.note(db, place.partition, row, record, record.created_at)
     return id

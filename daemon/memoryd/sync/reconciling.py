@@ -1,7 +1,6 @@
 """The cases in which applying each memory's versions by themselves would lose or hide something."""
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from memoryd.memories.ids import is_generated
 from memoryd.store import bulk, memories, migrated, partitions, versions
 from memoryd.store.database import Db
 from memoryd.store.remote_index import Entry, ended
@@ -18,9 +18,6 @@ from memoryd.sync import files, pulling
 from memoryd.sync.link import Link
 from memoryd.transfer.lines import FAULTS
 
-# Two memories never get the same of these by chance.
-_GENERATED_ID = re.compile(r"m_[0-9a-f]{16}")
-
 
 def set_migrated_apart(link: Link) -> None:
     """Give a new id to each migrated memory whose id the remote knows as another memory's."""
@@ -28,7 +25,7 @@ def set_migrated_apart(link: Link) -> None:
         keys, waiting = link.partitions(db), migrated.ids(db)
     for domain, key in keys.items():
         ids = waiting.get(key, [])
-        chosen = (id for id in ids if not _GENERATED_ID.fullmatch(id))
+        chosen = (id for id in ids if not is_generated(id))
         if known := {id: entries for id in chosen if (entries := link.index.of_memory(domain, id))}:
             with link.core.store.write() as db:
                 others = [id for id, entries in known.items() if _clash(versions.known(db, key, id), entries)]

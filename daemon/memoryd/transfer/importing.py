@@ -13,7 +13,7 @@ from memoryd import system
 from memoryd.capture.mirroring import Mirroring
 from memoryd.core import Core
 from memoryd.errors import BadParams, Conflict, Limit, NotFound, Storage
-from memoryd.memories import moving, writing
+from memoryd.memories import ids, moving, writing
 from memoryd.protocol.memories import Record
 from memoryd.protocol.transfer import Imported, Skipped, TransferParams
 from memoryd.scopes import accounts
@@ -101,8 +101,8 @@ class _Importer:
     def _id_of(self, db: Db, partition: int, line: MemoryLine, record: Record) -> str:
         """The same on each import. Two partitions that are poured into one may have used an id for different things."""
         if line.id is None:
-            return "m_" + _hash(
-                record.content.strip(), record.title, record.level, record.project_id, record.session_id
+            return ids.generate(
+                _hash(record.content.strip(), record.title, record.level, record.project_id, record.session_id)
             )
         if not self._scope or not line.memory_scope:
             return line.id
