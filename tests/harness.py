@@ -222,10 +222,9 @@ class Daemon:
 
     def _listener(self):
         """The process that bound the socket, if that still takes connections."""
-        if link := system.connect(system.socket_path(self.home.resolve())):
-            with link:
-                return system.peer_pid(link)
-        return None
+        with socket.socket(socket.AF_UNIX) as link:
+            is_closed = link.connect_ex(str(system.socket_path(self.home.resolve())))
+            return None if is_closed else system.peer_pid(link)
 
     def stop(self):
         self.kill(signal.SIGTERM)
