@@ -7,7 +7,7 @@ from typing import Any
 from memoryd.document import words
 from memoryd.document.blocks import Block
 from memoryd.document.escaping import Hidden, escape_heading
-from memoryd.document.items import MARKER, read_fields, read_item, write_item, write_prefix
+from memoryd.document.items import MARKER, read_fields, read_item, read_remark, write_item, write_prefix
 from memoryd.document.layout import Layout, Part, Placed, digest, numbered
 from memoryd.document.model import Change, Entry, Kind, Span, TextEdit
 from memoryd.document.splicing import append_blocks, append_items, apply_edits, remove_lines, would_join
@@ -64,7 +64,8 @@ def update_entry(text: str | Layout, entry_id: str, content: str) -> Change:
     nested = old.content.removeprefix(read_item(layout.lines, block.lead()).content)
     keeps_nested = nested.startswith("\n") and _ends_with(content, nested)
     lead, end = (content.removesuffix(nested), block.lead_end) if keeps_nested else (content, block.end)
-    remark = old.remark if _ends_with(lead, old.remark) else ""
+    old_remark = read_remark(layout.lines, block)
+    remark = old_remark if _ends_with(lead, old_remark) else ""
     prefix = old.prefix + " " * bool(old.prefix[-1:].strip())
     written = " " * (not marker["gap"]) + write_item(prefix, lead.removesuffix(remark), old.hidden, remark)
     if end == block.end and would_join(layout, end):

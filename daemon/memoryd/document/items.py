@@ -40,8 +40,6 @@ class Item(NamedTuple):
     category: str | None
     content: str
     hidden: Hidden
-    remark: str
-    """The user's own comment, if the lead ends with one. It is part of the content."""
 
 
 def read_item(lines: list[str], block: Block) -> Item:
@@ -51,6 +49,14 @@ def read_item(lines: list[str], block: Block) -> Item:
         return item
     nested = textwrap.dedent("\n".join(lines[block.lead_end : block.end]))
     return item._replace(content=f"{item.content}\n{nested}".lstrip("\n"))
+
+
+def read_remark(lines: list[str], block: Block) -> str:
+    """The user's own comment, if the item's lead ends with one. It is part of the content."""
+    lead = _lead(lines, block)
+    item = _read_lead(lead)
+    found = _REMARK.search(split_hidden(lead)[0], len(item.prefix))
+    return found[0] if found and item.content.endswith(found[0]) else ""
 
 
 def write_item(prefix: str, content: str, hidden: Hidden, remark: str = "") -> str:
@@ -113,8 +119,7 @@ def _read_lead(lead: str) -> Item:
         if not timestamp:
             timestamp, at = _leading_time(text, at)
     content = unescape(text[at + text.startswith("\\[", at) :])
-    remark = found[0] if (found := _REMARK.search(text, at)) and content.endswith(found[0]) else ""
-    return Item(text[:at], timestamp and refine(timestamp, hidden.timestamp), category, content, hidden, remark)
+    return Item(text[:at], timestamp and refine(timestamp, hidden.timestamp), category, content, hidden)
 
 
 def _leading_time(text: str, start: int) -> tuple[str | None, int]:
