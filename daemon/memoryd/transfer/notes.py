@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import pairwise
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,15 @@ _OBSERVATION = re.compile(r"\s*[-*+]\s+\[(?![ xX/-]\])([^\[\]\n]{1,64})\]\s+(\S.
 # Six or eight hexadecimal digits are a colour, and so are three that hold a number or are all alike.
 _COLOUR = r"(?i:(?:[0-9a-f]{2}){3,4}|(?=\w?\w?\d)[0-9a-f]{3}|aaa|bbb|ccc|ddd|eee|fff)\b"
 _TAG = re.compile(rf"(?<!\S)#(?!{_COLOUR})([^\W\d][\w/-]{{0,100}})")
+
+
+class _Span(NamedTuple):
+    """A block's lines. Only a heading has a `level`, such as `h2`, and a `name`."""
+
+    start: int
+    end: int
+    level: str = ""
+    name: str = ""
 
 
 class _Block(NamedTuple):
@@ -133,24 +142,33 @@ def _outline(description: str, body: str) -> list[_Block]:
 
 
 def _blocks(body: str, source: list[str]) -> Iterator[_Block]:
-    """The top-level blocks, with each item of a list as one. A heading over nothing would be no memory's title, so it
-    counts as text of the section before it."""
-    tokens = MarkdownIt("commonmark").disable(["inline", "reference"]).parse(body)
-    tops = [
-        (token.map, token.tag if token.type == "heading_open" else None, inside.content)
-        for token, inside in zip(tokens, [*tokens[1:], *tokens[:1]], strict=True)
-        if token.map
-        and (token.level == 0 or (token.type == "list_item_open" and token.level == 1))
-        and not token.type.endswith(("list_open", "hr"))
-    ]
-    if all(level for _, level, _ in tops):
+    """The text under each heading. A heading over nothing would be no memory's title, so it counts as text of the
+    section before it."""
+    spans = list(_spans(body))
+    if all(span.level for span in spans):
         return
     headings: dict[str, str] = {}
-    for ((start, end), level, name), (_, next_level, _) in pairwise([*tops, ([], "h1", "")]):
-        if level and not (name and next_level and next_level <= level):
-            headings = {tag: text for tag, text in headings.items() if tag < level} | {level: name}
-        elif text := "\n".join(source[start:end]).rstrip():
-            yield _Block(start + 1, "\n".join(headings.values()), text)
+    for span, following in zip_longest(spans, spans[1:]):
+        is_over_nothing = following is None or (following.level and following.level <= span.level)
+        if span.level and not (span.name and is_over_nothing):
+            headings = {level: name for level, name in headings.items() if level < span.level}
+            headings[span.level] = span.name
+        elif text := "\n".join(source[span.start : span.end]).rstrip():
+            yield _Block(span.start + 1, "\n".join(headings.values()), text)
+
+
+def _spans(body: str) -> Iterator[_Span]:
+    """The top-level blocks, with each item of a list as one."""
+    tokens = MarkdownIt("commonmark").disable(["inline", "reference"]).parse(body)
+    for index, token in enumerate(tokens):
+        is_item = token.type == "list_item_open" and token.level == 1
+        if not token.map or not (is_item or token.level == 0) or token.type.endswith(("list_open", "hr")):
+            continue
+        start, end = token.map
+        if token.type == "heading_open":
+            yield _Span(start, end, token.tag, tokens[index + 1].content)
+        else:
+            yield _Span(start, end)
 
 
 def _without_tags(text: str) -> str:
